@@ -1,0 +1,10 @@
+// Triangles as they come: in any order and winding, joined or not.
+#pragma once
+
+#include "math/vec3.h"
+
+typedef struct {
+    const vec3 *points; // finite; some may belong to no triangle
+    const int *corners; // three indices into `points` a triangle
+    int point_count, triangle_count;
+} soup_t;
