@@ -1,0 +1,24 @@
+// Whole files, by UTF-8 path. Failures name the file and the remedy.
+#pragma once
+
+#include "base/arena.h"
+#include "base/bytes.h"
+
+// The bytes are aligned for any type, and followed by a zero that `size` does not count.
+bytes_t file_read(arena_t *arena, const char *path, size_t size_limit);
+
+// Writes the pieces to a temporary file beside `path` and renames it, so a failure leaves what was there.
+void file_write(arena_t *arena, const char *path, const bytes_t *pieces, int piece_count);
+
+// Fails now if `file_write` plainly would: the folder is missing or read-only, or the path is not a plain file's.
+void file_require_writable(arena_t *arena, const char *path);
+
+// Whether it is a plain file, or a link to one.
+bool file_exists(const char *path);
+
+// The absolute path with links resolved, or NULL if there is nothing there.
+const char *file_real_path(arena_t *arena, const char *path);
+
+// The names in a folder, sorted; none if it cannot be listed.
+typedef LIST(const char *) file_names_t;
+file_names_t file_list(arena_t *arena, const char *folder);

@@ -1,0 +1,35 @@
+// Models from and to files. The format follows the content on the way in, and the extension on the way out.
+#pragma once
+
+#include "base/findings.h"
+#include "doc/document.h"
+
+// Messages name the options --max-file-mib, --max-triangles and --max-nesting.
+typedef struct {
+    size_t file_size; // bytes, of each file, and of a model once unpacked
+    int64_t triangles;
+    int nesting; // of JSON and of nodes
+} io_limits_t;
+
+#define IO_DEFAULT_LIMITS ((io_limits_t){.file_size = (size_t)1 << 30U, .triangles = 20000000, .nesting = 256})
+
+typedef struct {
+    io_limits_t limits;
+    const char *assets; // a folder, besides the model's own, in which the files that it names may lie; or NULL
+} read_options_t;
+
+// The result passes `document_check`. Failures begin with the path.
+document_t *io_read(arena_t *arena, const char *path, const read_options_t *options, findings_t *findings);
+
+// The same for bytes in memory, which must outlive the document. `path` names them, and says where their folder is.
+document_t *io_parse(arena_t *arena, const char *path, bytes_t bytes, const read_options_t *options,
+                     findings_t *findings);
+
+// Whether the path's extension is that of a format that can be written.
+bool io_can_write(const char *path);
+
+// Fails as `io_write` would for this path's extension or folder, before any work is spent on the model.
+void io_require_writable(arena_t *arena, const char *path);
+
+// Replaces the file, or leaves it as it was.
+void io_write(arena_t *arena, const document_t *document, const char *path, findings_t *findings);
