@@ -28,6 +28,7 @@ typedef enum {
     USE_END,    // a weightless marker at the tip of a chain: head.end, leg[0].left.end, arm[0].left.digit[1].end
     USE_TWIST,  // takes part of bone `index`'s roll: arm[0].left[1].twist[0]
     USE_SOCKET, // a weightless attachment point on bone `index`: arm[0].left[2].socket
+    USE_LINK,   // a weightless joint that a naming puts between bone `index` and its limbs: spine[0].link
 } use_t;
 
 typedef struct {
@@ -44,6 +45,6 @@ typedef struct {
     char text[64];
 } role_text_t;
 
-role_text_t role_text(role_t role);
+role_text_t role_text(role_t role); // "none" for PART_NONE
 bool role_parse(const char *text, role_t *role);
-bool role_equal(role_t a, role_t b);
+bool role_equal(role_t a, role_t b); // compares what the text shows, so not the index of an end marker

@@ -1,0 +1,153 @@
+#include "body/frames.h"
+
+#include "body/joints.h"
+
+#include <string.h>
+
+// Sines of a knee's or an elbow's bend: under the first its plane is noise, and over the second it alone sets the roll.
+static const float BEND_DOUBTFUL = 0.42f, BEND_CLEAR = 0.7f;
+// The cosine of the most roll that a hinge may ask for. Beyond it the limb bends the other way, as a foreleg does.
+static const float MOST_ROLL = -0.35f;
+// The cosine within which a bone counts as running along a direction.
+static const float ALONG = 0.75f;
+
+enum { X, Y, Z };
+
+static bool is_trunk(part_t part)
+{
+    return part == PART_SPINE || part == PART_NECK || part == PART_HEAD || part == PART_TAIL;
+}
+
+static bool reaches_sideways(part_t part)
+{
+    return part == PART_CLAVICLE || part == PART_ARM || part == PART_WING || part == PART_FIN;
+}
+
+static float side_sign(role_t role)
+{
+    return role.side == SIDE_RIGHT ? -1 : 1;
+}
+
+// `x`, which is at right angles to `from`, after the least turn that takes `from` to `to`.
+static vec3 swing(vec3 x, vec3 from, vec3 to)
+{
+    const float closeness = 1 + v3_dot(from, to);
+    return closeness > 0.05f ? v3_step(x, v3_add(from, to), -v3_dot(x, to) / closeness) : x;
+}
+
+static void set_axes(joint_t *joint, vec3 x, vec3 y)
+{
+    x = v3_reject(x, y);
+    joint->axes[X] = v3_length(x) > 1e-3f ? v3_unit(x) : v3_perpendicular(y);
+    joint->axes[Y] = y;
+    joint->axes[Z] = v3_cross(joint->axes[X], y);
+}
+
+// The left of the part of the trunk that carries a limb, which differs from the body's where the trunk is turned.
+static vec3 trunk_left(const skeleton_t *skeleton, const joint_t *joint)
+{
+    for (int j = joint->parent; j >= 0; j = skeleton->joints.items[j].parent)
+        if (is_trunk(skeleton->joints.items[j].role.part))
+            return skeleton->joints.items[j].axes[X];
+    return body_left(skeleton);
+}
+
+// In the T pose an arm points outwards with X to the back on the left, and a leg points down with X to the right.
+static vec3 limb_start_x(const skeleton_t *skeleton, const joint_t *joint, vec3 y)
+{
+    const vec3 left = trunk_left(skeleton, joint);
+    const vec3 forward = v3_unit(v3_reject(skeleton->forward, left));
+    if (joint->role.part == PART_LEG)
+        return swing(v3_scale(left, -1), v3_cross(left, forward), y);
+    const float side = side_sign(joint->role);
+    return swing(v3_scale(forward, -side), v3_scale(left, side), y);
+}
+
+// A coiled snake's first bone may point anywhere on the ground, so its left is its own.
+static vec3 trunk_start_x(const skeleton_t *skeleton, vec3 y)
+{
+    const bool lies_flat = fabsf(v3_dot(y, skeleton->up)) < ALONG;
+    return skeleton->plan == PLAN_SERPENTINE && lies_flat ? v3_cross(skeleton->up, y) : body_left(skeleton);
+}
+
+static vec3 carried_x(const skeleton_t *skeleton, const joint_t *joint, vec3 y)
+{
+    const role_t role = joint->role;
+    if (joint->parent < 0 || (role.part == PART_SPINE && role.index == 0))
+        return trunk_start_x(skeleton, y);
+    const joint_t *parent = &skeleton->joints.items[joint->parent];
+    const bool starts_chain = role.index == 0 && role.digit == 0;
+    if (starts_chain && role.side != SIDE_MIDDLE && (role.part == PART_LEG || reaches_sideways(role.part)))
+        return limb_start_x(skeleton, joint, y);
+    const bool turns_back = v3_dot(parent->axes[Y], y) < 0;
+    return starts_chain && turns_back ? parent->axes[X] : swing(parent->axes[X], parent->axes[Y], y);
+}
+
+// Rolls a limb's first bone so that the knee or elbow at its tip is a pure hinge.
+static vec3 roll_to_hinge(const skeleton_t *skeleton, const joint_t *joint, vec3 x, vec3 y)
+{
+    role_t role = joint->role;
+    role.index++;
+    const int next = joint_with_role(skeleton, role);
+    if (next < 0)
+        return x;
+    const joint_t *lower = &skeleton->joints.items[next];
+    const vec3 onward = v3_toward(lower->position, lower->tip);
+    const vec3 bend = v3_reject(onward, y);
+    vec3 hinged = v3_unit(role.part == PART_LEG ? v3_cross(bend, y) : v3_scale(bend, -side_sign(role)));
+    if (v3_dot(hinged, x) < MOST_ROLL)
+        hinged = v3_scale(hinged, -1);
+    const float sine = v3_dot(onward, y) < 0 && v3_length(bend) > 0.1f ? 1 : v3_length(bend);
+    return v3_lerp(x, hinged, clamp((sine - BEND_DOUBTFUL) / (BEND_CLEAR - BEND_DOUBTFUL), 0, 1));
+}
+
+// Rolls a hand so that X runs across its fingers, the thumb aside.
+static vec3 roll_to_fingers(const skeleton_t *skeleton, const joint_t *hand, vec3 x, vec3 y)
+{
+    const joint_t *first = NULL, *last = NULL;
+    for (int j = 0; j < skeleton->joints.count; j++) {
+        const joint_t *finger = &skeleton->joints.items[j];
+        if (finger->role.digit < 2 || finger->parent < 0 || &skeleton->joints.items[finger->parent] != hand)
+            continue;
+        first = !first || finger->role.digit < first->role.digit ? finger : first;
+        last = !last || finger->role.digit > last->role.digit ? finger : last;
+    }
+    if (first == last)
+        return x;
+    const vec3 across = v3_reject(v3_toward(first->tip, last->tip), y);
+    return v3_length(across) > 0.5f ? v3_scale(across, side_sign(hand->role)) : x;
+}
+
+static bool keeps_parent_frame(const skeleton_t *skeleton, const joint_t *joint, vec3 y, bool level_head)
+{
+    if (joint->role.use != USE_BONE || v3_length(y) == 0)
+        return true;
+    const bool above_chest = joint->role.part == PART_NECK || joint->role.part == PART_HEAD;
+    return level_head && above_chest && v3_dot(y, skeleton->joints.items[joint->parent].axes[Y]) > ALONG;
+}
+
+static void orient(const skeleton_t *skeleton, joint_t *joint, bool level_head)
+{
+    const role_t role = joint->role;
+    const vec3 y = v3_toward(joint->position, joint->tip);
+    if (role.part == PART_ROOT || (joint->parent < 0 && v3_length(y) == 0)) {
+        set_axes(joint, body_left(skeleton), skeleton->up);
+        return;
+    }
+    if (joint->parent >= 0 && keeps_parent_frame(skeleton, joint, y, level_head)) {
+        memcpy(joint->axes, skeleton->joints.items[joint->parent].axes, sizeof joint->axes);
+        return;
+    }
+    vec3 x = carried_x(skeleton, joint, y);
+    if ((role.part == PART_ARM || role.part == PART_LEG) && role.digit == 0 && role.index == 0)
+        x = roll_to_hinge(skeleton, joint, x, y);
+    else if (role.part == PART_ARM && role.digit == 0)
+        x = roll_to_fingers(skeleton, joint, x, y);
+    set_axes(joint, x, y);
+}
+
+void orient_joints(skeleton_t *skeleton, bool level_head)
+{
+    for (int j = 0; j < skeleton->joints.count; j++)
+        orient(skeleton, &skeleton->joints.items[j], level_head);
+}
