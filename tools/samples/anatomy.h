@@ -4,6 +4,12 @@
 
 #include "samples/sample.h"
 
+#define TABLE(type)                                                                                                    \
+    struct {                                                                                                           \
+        const type *items;                                                                                             \
+        int count;                                                                                                     \
+    }
+
 typedef struct {
     float x, y, z;
 } triple_t;
@@ -54,10 +60,8 @@ typedef struct {
 typedef struct {
     int piece;
     unsigned with, without; // WEAR_ bits that must be set, and clear
-    const chain_t *chains;
-    int chain_count;
-    const lump_t *lumps;
-    int lump_count;
+    TABLE(chain_t) chains;
+    TABLE(lump_t) lumps;
 } section_t;
 
 // A separate mesh. The first is the body, which gets the triangles that the others leave.
@@ -86,14 +90,10 @@ typedef struct {
     const char *name;
     plan_t plan;
     bool lopsided; // nothing is mirrored
-    const piece_t *pieces;
-    int piece_count;
-    const section_t *sections;
-    int section_count;
-    const swing_t *swings;
-    int swing_count;
-    const bend_t *bends;
-    int bend_count;
+    TABLE(piece_t) pieces;
+    TABLE(section_t) sections;
+    TABLE(swing_t) swings;
+    TABLE(bend_t) bends;
 } anatomy_t;
 
 extern const anatomy_t PERSON, FOX, ANT, SPIDER, BIRD, SNAKE, SHARK, FLAG, PLANT, MUG;
@@ -101,8 +101,8 @@ extern const anatomy_t PERSON, FOX, ANT, SPIDER, BIRD, SNAKE, SHARK, FLAG, PLANT
 const anatomy_t *anatomy_of(sample_kind_t kind);
 
 // clang-format off
-#define ROWS(table) table, COUNT_OF(table)
-#define NO_ROWS NULL, 0
+#define ROWS(table) {table, COUNT_OF(table)}
+#define NO_ROWS {NULL, 0}
 #define ROUND {0, 0, 0}
 
 #define NO_PARENT {.part = PART_NONE}

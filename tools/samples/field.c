@@ -14,10 +14,11 @@ typedef struct {
     int group; // capsules that join without a fillet have the index of their first
 } probe_t;
 
-typedef LIST(const probe_t *) bin_t;
+typedef LIST(int) bin_t;
 
 struct field {
     const capsule_t *capsules;
+    probe_t *probes; // one for each capsule
     int count;
     bounds_t bounds;
     float bin_size;
@@ -81,9 +82,9 @@ static bounds_t measure(const capsule_t *capsules, int count, float margin)
     return bounds;
 }
 
-static void enter(arena_t *arena, field_t *field, const probe_t *probe, float margin)
+static void enter(arena_t *arena, field_t *field, int index, float margin)
 {
-    const capsule_t *capsule = probe->capsule;
+    const capsule_t *capsule = &field->capsules[index];
     const float reach = widest(capsule) + margin + field->bin_size * sqrtf(3) / 2;
     bin_t *bin = field->bins;
     for (int z = 0; z < field->bins_along[2]; z++)
@@ -91,7 +92,7 @@ static void enter(arena_t *arena, field_t *field, const probe_t *probe, float ma
             for (int x = 0; x < field->bins_along[0]; x++, bin++) {
                 const vec3 centre = v3_step(field->bounds.low, v3(x + 0.5f, y + 0.5f, z + 0.5f), field->bin_size);
                 if (v3_distance_squared(centre, segment_nearest(centre, capsule->from, capsule->to)) < square(reach))
-                    PUSH(arena, *bin, probe);
+                    PUSH(arena, *bin, index);
             }
 }
 
@@ -109,10 +110,10 @@ const field_t *field_create(arena_t *arena, const capsule_t *capsules, int count
     float widest_blend = 0;
     for (int i = 0; i < count; i++)
         widest_blend = greater(widest_blend, capsules[i].blend);
-    probe_t *probes = NEW(arena, probe_t, count);
+    probe_t *probes = field->probes = NEW(arena, probe_t, count);
     for (int i = 0; i < count; i++) {
         probes[i] = prepare(&capsules[i], i > 0 && capsules[i].blend == 0 ? probes[i - 1].group : i);
-        enter(arena, field, &probes[i], capsules[i].effect == PAINT ? capsules[i].blend : margin + widest_blend);
+        enter(arena, field, i, capsules[i].effect == PAINT ? capsules[i].blend : margin + widest_blend);
     }
     return field;
 }
@@ -148,12 +149,12 @@ float field_distance(const field_t *field, vec3 point)
     const bin_t *bin = bin_at(field, point);
     float distance = field->bin_size * BINS_ALONG;
     for (int i = 0; i < bin->count;) {
-        const int group = bin->items[i]->group;
+        const int group = field->probes[bin->items[i]].group;
         const capsule_t *first = &field->capsules[group];
         float nearest = FLT_MAX;
-        for (; i < bin->count && bin->items[i]->group == group; i++)
+        for (; i < bin->count && field->probes[bin->items[i]].group == group; i++)
             if (first->effect != PAINT)
-                nearest = lesser(nearest, touch(bin->items[i], point).distance);
+                nearest = lesser(nearest, touch(&field->probes[bin->items[i]], point).distance);
         if (first->effect == ADD)
             distance = smooth_lesser(distance, nearest, first->blend);
         else if (first->effect == CARVE)
@@ -206,8 +207,8 @@ vec3 field_colour(const field_t *field, vec3 point)
     vec3 colour = v3(0, 0, 0);
     float nearest = FLT_MAX;
     for (int i = 0; i < bin->count; i++) {
-        const capsule_t *capsule = bin->items[i]->capsule;
-        const touch_t at = touch(bin->items[i], point);
+        const capsule_t *capsule = &field->capsules[bin->items[i]];
+        const touch_t at = touch(&field->probes[bin->items[i]], point);
         const float cover = capsule->effect == ADD
                                 ? below(at.distance - nearest, softness)
                                 : below(at.distance - (capsule->effect == CARVE ? capsule->blend / 2 : 0),
@@ -225,10 +226,10 @@ float field_joint_gaps(const field_t *field, vec3 point, float *gaps)
     const bin_t *bin = bin_at(field, point);
     float nearest = FLT_MAX, radius = 0;
     for (int i = 0; i < bin->count; i++) {
-        const capsule_t *capsule = bin->items[i]->capsule;
+        const capsule_t *capsule = &field->capsules[bin->items[i]];
         if (capsule->effect != ADD)
             continue;
-        const touch_t at = touch(bin->items[i], point);
+        const touch_t at = touch(&field->probes[bin->items[i]], point);
         gaps[capsule->joint] = lesser(gaps[capsule->joint], at.distance);
         if (at.distance < nearest) {
             nearest = at.distance;

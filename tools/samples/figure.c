@@ -52,8 +52,8 @@ quat figure_swing(const anatomy_t *anatomy, role_t role, float time, float stren
 {
     const bool right = role.side == SIDE_RIGHT;
     vec3 degrees = v3(0, 0, 0);
-    for (int i = 0; i < anatomy->swing_count; i++) {
-        const swing_t *swing = &anatomy->swings[i];
+    for (int i = 0; i < anatomy->swings.count; i++) {
+        const swing_t *swing = &anatomy->swings.items[i];
         const int step = role.index - swing->first.index;
         role_t moved = sided_role(swing->first, right && swing->first.side == SIDE_LEFT);
         moved.index = role.index;
@@ -73,8 +73,8 @@ static quat posture(const builder_t *builder, role_t role)
     vec3 degrees = v3(0, 0, 0);
     if (role.part == PART_ARM && role.index == 0 && !role.digit)
         degrees.z = role.side == SIDE_LEFT ? -options->arm_angle : options->arm_angle;
-    for (int i = 0; i < builder->anatomy->bend_count; i++) {
-        const bend_t *bend = &builder->anatomy->bends[i];
+    for (int i = 0; i < builder->anatomy->bends.count; i++) {
+        const bend_t *bend = &builder->anatomy->bends.items[i];
         if (role_equal(bend->joint, role))
             degrees.y = lerp(bend->relaxed, bend->coiled, options->coil);
     }
@@ -122,6 +122,7 @@ static vec3 carry(const builder_t *builder, int joint, vec3 point)
 static int add_joint(builder_t *builder, role_t role, int parent, vec3 origin, vec3 tip)
 {
     const sample_options_t *options = builder->options;
+    assert(parent < builder->frames.count);
     const frame_t above = parent < 0 ? (frame_t){.size = 1, .turn = QUAT_IDENTITY} : builder->frames.items[parent];
     const float size = role.part == PART_HEAD ? options->head_size : above.size;
     const quat swing = figure_swing(builder->anatomy, role, WIDEST_MOMENT, options->stride);
@@ -146,7 +147,7 @@ static int add_joint(builder_t *builder, role_t role, int parent, vec3 origin, v
 static void add_capsule(builder_t *builder, int piece, const lump_t *lump, bool mirrored, float start)
 {
     const int joint = joint_with_role(&builder->figure.skeleton, sided_role(lump->bone, mirrored));
-    assert(joint >= 0);
+    assert(joint >= 0 && joint < builder->frames.count);
     const frame_t *frame = &builder->frames.items[joint];
     PUSH(builder->arena, builder->figure.pieces[piece],
          {.from = carry(builder, joint, centre_of(lump->from, mirrored)),
@@ -190,16 +191,16 @@ static bool has_twin(const builder_t *builder, role_t role, float from_x, float 
 
 static void add_section(builder_t *builder, const section_t *section)
 {
-    for (int i = 0; i < section->chain_count; i++) {
-        const chain_t *chain = &section->chains[i];
+    for (int i = 0; i < section->chains.count; i++) {
+        const chain_t *chain = &section->chains.items[i];
         add_chain(builder, section->piece, chain, false);
         if (has_twin(builder, chain->first, chain->knots[0].x, chain->knots[1].x))
             add_chain(builder, section->piece, chain, true);
     }
     // Rows that join without a fillet are mirrored together, to stay neighbours.
-    for (int first = 0, end; first < section->lump_count; first = end) {
-        const lump_t *lumps = section->lumps;
-        for (end = first + 1; end < section->lump_count && lumps[end].blend == 0;)
+    for (int first = 0, end; first < section->lumps.count; first = end) {
+        const lump_t *lumps = section->lumps.items;
+        for (end = first + 1; end < section->lumps.count && lumps[end].blend == 0;)
             end++;
         for (int i = first; i < end; i++)
             add_capsule(builder, section->piece, &lumps[i], false, 0);
@@ -235,9 +236,9 @@ figure_t figure_build(arena_t *arena, const anatomy_t *anatomy, const sample_opt
 {
     builder_t builder = {.arena = arena, .anatomy = anatomy, .options = options};
     builder.figure.skeleton = (skeleton_t){.plan = anatomy->plan, .up = v3(0, 1, 0), .forward = v3(0, 0, 1)};
-    builder.figure.pieces = NEW(arena, capsule_list_t, anatomy->piece_count);
-    for (int i = 0; i < anatomy->section_count; i++) {
-        const section_t *section = &anatomy->sections[i];
+    builder.figure.pieces = NEW(arena, capsule_list_t, anatomy->pieces.count);
+    for (int i = 0; i < anatomy->sections.count; i++) {
+        const section_t *section = &anatomy->sections.items[i];
         if ((options->wear & section->with) == section->with && !(options->wear & section->without))
             add_section(&builder, section);
     }

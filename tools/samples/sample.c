@@ -124,9 +124,9 @@ static void stand_on_ground(figure_t *figure, int piece_count)
 static float share_of(const anatomy_t *anatomy, const figure_t *figure, int piece)
 {
     float left = 1;
-    for (int i = 1; i < anatomy->piece_count; i++)
-        left -= figure->pieces[i].count ? anatomy->pieces[i].share : 0;
-    return piece == 0 ? left : anatomy->pieces[piece].share;
+    for (int i = 1; i < anatomy->pieces.count; i++)
+        left -= figure->pieces[i].count ? anatomy->pieces.items[i].share : 0;
+    return piece == 0 ? left : anatomy->pieces.items[piece].share;
 }
 
 static soup_t join(arena_t *arena, const sample_t *sample, const soup_t *shells)
@@ -147,22 +147,22 @@ sample_t sample_make(arena_t *arena, sample_kind_t kind, const sample_options_t 
 {
     const anatomy_t *anatomy = anatomy_of(kind);
     figure_t figure = figure_build(arena, anatomy, options);
-    stand_on_ground(&figure, anatomy->piece_count);
+    stand_on_ground(&figure, anatomy->pieces.count);
     sample_t sample = {.kind = kind, .skeleton = figure.skeleton};
-    sample.fields = NEW(arena, const field_t *, anatomy->piece_count);
+    sample.fields = NEW(arena, const field_t *, anatomy->pieces.count);
 
     arena_t *scratch = arena_open(arena);
-    soup_t *shells = NEW(scratch, soup_t, anatomy->piece_count);
-    for (int i = 0; i < anatomy->piece_count; i++) {
+    soup_t *shells = NEW(scratch, soup_t, anatomy->pieces.count);
+    for (int i = 0; i < anatomy->pieces.count; i++) {
         if (!figure.pieces[i].count)
             continue;
-        const float cell = anatomy->pieces[i].cell * lesser(1, lesser(options->girth, options->head_size));
+        const float cell = anatomy->pieces.items[i].cell * lesser(1, lesser(options->girth, options->head_size));
         const field_t *field = field_create(arena, figure.pieces[i].items, figure.pieces[i].count, 2 * cell);
         const soup_t shell = shell_of(scratch, field, cell, (int)(options->triangles * share_of(anatomy, &figure, i)));
         sample.fields[sample.pieces.count] = field;
         shells[sample.pieces.count] = shell;
         PUSH(arena, sample.pieces,
-             {anatomy->pieces[i].name, sample.soup.triangle_count, shell.triangle_count, sample.soup.point_count,
+             {anatomy->pieces.items[i].name, sample.soup.triangle_count, shell.triangle_count, sample.soup.point_count,
               shell.point_count});
         sample.soup.triangle_count += shell.triangle_count;
         sample.soup.point_count += shell.point_count;

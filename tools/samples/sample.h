@@ -34,7 +34,7 @@ enum {
 typedef struct {
     float leg_length, arm_length, neck_length, tail_length; // factors, 0.5 to 2; wings and fins count as arms
     float girth, head_size;                                 // factors, 0.5 to 2
-    float arm_angle; // degrees below level: 0 is a T pose, 45 an A pose, and at 85 the arms merge with the sides
+    float arm_angle; // degrees below level: 0 is a T pose, 45 an A pose, and at 85 the upper arms merge with the ribs
     float stride;    // 0 at rest, 1 at the widest moment of the test clip
     float coil;      // 0 for a snake in a gentle wave, 1 for a flat spiral
     int triangles;   // met to within a few percent, from 2,000 up

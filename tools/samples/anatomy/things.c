@@ -17,7 +17,7 @@ static const chain_t flag_chains[] = {
 static const lump_t flag_lumps[] = {
     {SPINE(0), ADD, &clay, .004, {0, 0, 0, .024}, {0, .6, 0, .024}, ROUND},
     PANEL(0), PANEL(1), PANEL(2), PANEL(3), PANEL(4),
-    {SPINE(2), PAINT, &petal, .004, {.07, .3, 0, .035}, {.7, .3, 0, .14}, ROUND},
+    {SPINE(2), PAINT, &petal, .004, {.13, .3, 0, .1}, {1, .3, 0, .1}, ROUND},
 };
 
 static const swing_t flag_swings[] = {{SPINE(1), 4, {0, 18, 0}, 0, 0, .2, 0}};
