@@ -29,7 +29,7 @@ const json_t *json_at(const json_t *array, int index);
 int json_count(const json_t *array); // 0 for anything but an array
 
 // Each returns `fallback` for a value of another kind. A number may be NaN or infinite.
-bool json_bool(const json_t *value, bool fallback);
+bool json_boolean(const json_t *value, bool fallback);
 double json_number(const json_t *value, double fallback);
 const char *json_string(const json_t *value, const char *fallback);
 

@@ -1,0 +1,48 @@
+#include "base/path.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+static bool is_separator(char letter)
+{
+#ifdef _WIN32
+    return letter == '/' || letter == '\\';
+#else
+    return letter == '/';
+#endif
+}
+
+const char *path_name(const char *path)
+{
+    const char *name = path + strlen(path);
+    while (name > path && !is_separator(name[-1]))
+        name--;
+    return name;
+}
+
+const char *path_extension(const char *path)
+{
+    const char *name = path_name(path), *dot = strrchr(name, '.');
+    return dot && dot > name ? dot : name + strlen(name);
+}
+
+const char *path_stem(arena_t *arena, const char *path)
+{
+    return text_copy(arena, path_name(path), (size_t)(path_extension(path) - path_name(path)));
+}
+
+const char *path_folder(arena_t *arena, const char *path)
+{
+    return text_copy(arena, path, (size_t)(path_name(path) - path));
+}
+
+const char *path_join(arena_t *arena, const char *folder, const char *name)
+{
+    return arena_format(arena, "%s%s%s", folder, *path_name(folder) ? "/" : "", name);
+}
+
+bool path_is_below(const char *path, const char *folder)
+{
+    return text_starts_with(path, folder) && (!*path_name(folder) || is_separator(path[strlen(folder)]));
+}

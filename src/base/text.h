@@ -1,0 +1,19 @@
+// Strings in UTF-8. Case is that of ASCII letters, whatever the locale.
+#pragma once
+
+#include "base/arena.h"
+
+// Both accept NULL, which equals nothing.
+bool text_equal(const char *a, const char *b);
+bool text_equal_any_case(const char *a, const char *b);
+
+bool text_starts_with(const char *text, const char *start);
+
+// The index of `text` among `names`, or -1.
+int text_index(const char *text, const char *const *names, int count);
+
+// The first `length` bytes.
+char *text_copy(arena_t *arena, const char *text, size_t length);
+
+// A copy in which each byte that is not UTF-8 has become U+FFFD.
+char *text_valid(arena_t *arena, const char *text);
