@@ -17,6 +17,8 @@ typedef struct {
 
 typedef enum { SHAPE_POINTS, SHAPE_LINES, SHAPE_LINE_LOOP, SHAPE_LINE_STRIP, SHAPE_TRIANGLES } shape_t;
 
+enum { MOST_FACE_CORNERS = 1 << 14 }; // work on a face grows with the square of its corners
+
 // The part of a mesh that has one material.
 //
 // A face of n corners is n - 2 consecutive triangles. Each after the first is (a, b, c), where the outline so far

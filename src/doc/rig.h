@@ -58,7 +58,7 @@ found_skeleton_t document_skeleton(arena_t *arena, const document_t *document);
 rig_weights_t document_weights(arena_t *arena, const document_t *document, const gathered_t *gathered,
                                const found_skeleton_t *skeleton);
 
-// Gives the gathered objects new weights; rigid meshes under joints stay as they are. Joints and clips do not change.
+// Gives the gathered objects new weights, but for rigid ones that a joint or a clip moves. Joints and clips stay.
 // Unless one skin already binds them all at the rest pose, the objects are bound afresh at that pose.
 document_t *document_replace_weights(arena_t *arena, const document_t *document, const gathered_t *gathered,
                                      const found_skeleton_t *skeleton, rig_weights_t weights, findings_t *findings);
