@@ -202,3 +202,13 @@ void scenes_follow(arena_t *arena, document_t *document, const document_t *befor
     }
     arena_close(scratch);
 }
+
+void scene_show_all(arena_t *arena, document_t *document)
+{
+    LIST(int) roots = {0};
+    for (int n = 0; n < document->nodes.count; n++)
+        if (document->nodes.items[n].parent < 0)
+            PUSH(arena, roots, n);
+    document->scenes.items[document->scene].roots = roots.items;
+    document->scenes.items[document->scene].root_count = roots.count;
+}

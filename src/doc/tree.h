@@ -30,3 +30,6 @@ void skins_join_roots(arena_t *arena, document_t *document);
 // Lists the scenes' roots afresh once nodes have changed parents. Each scene shows all that it did in `before`, whose
 // nodes have the same indices, and the joints of its skins.
 void scenes_follow(arena_t *arena, document_t *document, const document_t *before);
+
+// Makes the document's scene show every node.
+void scene_show_all(arena_t *arena, document_t *document);

@@ -1,0 +1,98 @@
+// The container, and what belongs to the file as a whole.
+#include "io/gltf/gltf.h"
+
+#include "io/gltf/writer.h"
+
+static void put_asset(const gltf_writer_t *writer)
+{
+    json_t *asset = carry_object(writer->arena, writer->root, "asset", json_get(writer->document->source, "asset"),
+                                 "version minVersion generator");
+    json_put_string(writer->arena, asset, "version", "2.0");
+    json_put_string(writer->arena, asset, "generator", "Sinew");
+}
+
+static void put_history(const gltf_writer_t *writer)
+{
+    arena_t *arena = writer->arena;
+    const document_t *document = writer->document;
+    json_t *ours = own_extras(arena, writer->root);
+    json_put_int(arena, ours, "version", DOCUMENT_VERSION);
+    if (document->plan)
+        json_put_string(arena, ours, "plan", document->plan);
+    for (int i = 0; i < document->history.count; i++) {
+        json_t *step = json_put_object(arena, json_open_array(arena, ours, "history"), NULL);
+        json_put_string(arena, step, "stage", document->history.items[i].stage);
+        if (document->history.items[i].options)
+            json_put_copy(arena, step, "options", document->history.items[i].options);
+    }
+}
+
+// An extension that the source declared and no object holds stays declared if it is unknown: that may be all it needs.
+static void add_declared(const gltf_writer_t *writer, const char *list, const json_t *held, json_t *names)
+{
+    const json_t *declared = json_get(writer->document->source, list);
+    for (int i = 0; i < json_count(declared); i++) {
+        const char *name = json_string(json_at(declared, i), NULL);
+        if (name && (json_get(held, name) || !extension_is_known(name)))
+            json_put_bool(writer->arena, names, name, true);
+    }
+}
+
+static void put_extension_lists(const gltf_writer_t *writer)
+{
+    arena_t *arena = writer->arena;
+    json_t *used = json_new_object(arena);
+    extensions_collect(arena, writer->root, used);
+    add_declared(writer, "extensionsUsed", used, used);
+    add_declared(writer, "extensionsRequired", used, writer->required);
+    for (json_member_t member = json_first(writer->required); member.key; member = json_next(member))
+        json_put_bool(arena, used, member.key, true);
+    for (json_member_t member = json_first(used); member.key; member = json_next(member)) {
+        json_put_string(arena, json_open_array(arena, writer->root, "extensionsUsed"), NULL, member.key);
+        if (json_get(writer->required, member.key))
+            json_put_string(arena, json_open_array(arena, writer->root, "extensionsRequired"), NULL, member.key);
+    }
+}
+
+static bytes_t words(arena_t *arena, const uint32_t *values, size_t count)
+{
+    return (bytes_t){arena_copy(arena, values, count, sizeof *values), count * sizeof *values};
+}
+
+static pieces_t frame(arena_t *arena, bytes_t text, pieces_t binary, size_t binary_size)
+{
+    const bytes_t spaces = {(const uint8_t *)"   ", -text.size % 4};
+    const size_t text_size = text.size + spaces.size, size = 20 + text_size + (binary_size ? 8 + binary_size : 0);
+    if (size > UINT32_MAX)
+        fail(arena_context(arena), FAILURE_LIMIT,
+             "the result would take %zu MiB, and a GLB holds at most 4096; simplify or split the model", size >> 20U);
+    pieces_t pieces = {0};
+    PUSH(arena, pieces, words(arena, (uint32_t[]){GLB_MAGIC, 2, (uint32_t)size, (uint32_t)text_size, GLB_JSON}, 5));
+    PUSH(arena, pieces, text);
+    PUSH(arena, pieces, spaces);
+    if (binary_size)
+        PUSH(arena, pieces, words(arena, (uint32_t[]){(uint32_t)binary_size, GLB_BINARY}, 2));
+    for (int i = 0; i < binary.count; i++)
+        PUSH(arena, pieces, binary.items[i]);
+    return pieces;
+}
+
+pieces_t glb_write(arena_t *arena, const document_t *document, findings_t *findings)
+{
+    (void)findings; // GLB holds all that a document does
+    const gltf_writer_t writer = {arena, document, packer_create(arena, document), json_new_object(arena),
+                                  json_new_object(arena)};
+    put_asset(&writer);
+    gltf_write_nodes(&writer);
+    gltf_write_meshes(&writer);
+    gltf_write_materials(&writer);
+    gltf_write_clips(&writer);
+    carry_members(arena, writer.root, document->source,
+                  "asset scene scenes nodes skins meshes materials textures images animations accessors bufferViews "
+                  "buffers extensionsUsed extensionsRequired");
+    put_history(&writer);
+    size_t binary_size;
+    const pieces_t binary = packer_finish(writer.packer, writer.root, &binary_size);
+    put_extension_lists(&writer);
+    return frame(arena, bytes_of_text(json_print(arena, writer.root, false)), binary, binary_size);
+}

@@ -1,0 +1,32 @@
+// The parts of the glTF writer. Each adds its lists to the root.
+#pragma once
+
+#include "io/gltf/carry.h"
+#include "io/gltf/packer.h"
+#include "io/gltf/schema.h"
+
+typedef struct {
+    arena_t *arena;
+    const document_t *document;
+    packer_t *packer;
+    json_t *root;
+    json_t *required; // its keys are the extensions without which the file cannot be read
+} gltf_writer_t;
+
+void gltf_write_nodes(const gltf_writer_t *writer); // and scenes and skins
+void gltf_write_clips(const gltf_writer_t *writer);
+void gltf_write_meshes(const gltf_writer_t *writer);
+void gltf_write_materials(const gltf_writer_t *writer); // and textures and images
+
+// One value is written as a number, and more as a list.
+static inline void put_unless_default(arena_t *arena, json_t *object, const char *key, const float *values,
+                                      const float *defaults, int count)
+{
+    int same = 0;
+    while (same < count && values[same] == defaults[same])
+        same++;
+    if (same < count && count == 1)
+        json_put_float(arena, object, key, values[0]);
+    else if (same < count)
+        json_put_floats(arena, object, key, values, count);
+}
