@@ -6,6 +6,8 @@ target_include_directories(sinew_samples PUBLIC ${PROJECT_SOURCE_DIR}/tools)
 target_include_directories(sinew_samples PRIVATE $<TARGET_PROPERTY:sinew_core,INTERFACE_INCLUDE_DIRECTORIES>)
 target_link_libraries(sinew_samples PRIVATE PkgConfig::PACKAGES meshoptimizer::meshoptimizer)
 
+add_executable(sinew-samples main.c)
+target_link_libraries(sinew-samples PRIVATE sinew_samples sinew_core)
 
 if(TARGET sinew-unit)
     target_link_libraries(sinew-unit PRIVATE sinew_samples)
