@@ -2,7 +2,8 @@
 #include <float.h>
 
 #include "body/joints.h"
-#include "samples/sample.h"
+#include "doc/rig.h"
+#include "samples/export.h"
 
 static context_t context;
 static arena_t *arena;
@@ -165,4 +166,26 @@ Test(samples, a_large_count_of_triangles_refines_the_grid)
 {
     options.triangles = 60000;
     cr_expect(fabsf(sample_make(arena, SAMPLE_PLANT, &options).soup.triangle_count - 60000.0f) < 1500);
+}
+
+Test(samples, the_clip_passes_through_the_stride)
+{
+    const sample_t resting = sample_make(arena, SAMPLE_QUADRUPED, &options);
+    document_t *document = sample_rigged_document(arena, &resting);
+    cr_assert_null(document_check(arena, document));
+    const clip_t *clip = &document->clips.items[0];
+    for (const channel_t *channel = clip->channels; channel < clip->channels + clip->channel_count; channel++)
+        document->nodes.items[channel->node].local.rotation =
+            ((const quat *)channel->values->data)[channel->values->count / 4];
+    const found_skeleton_t played = document_skeleton(arena, document);
+
+    options.stride = 1;
+    const sample_t striding = sample_make(arena, SAMPLE_QUADRUPED, &options);
+    const vec3 regrounded = v3_sub(place_of(&striding, "spine[0]"), place_of(&resting, "spine[0]"));
+    cr_assert_geq(played.joint_count, 30);
+    for (int i = 0; i < played.joint_count; i++) {
+        const rig_joint_t *joint = &played.joints[i].joint;
+        cr_expect(v3_distance(v3_add(joint->position, regrounded), place_of(&striding, joint->role)) < 1e-4f, "%s",
+                  joint->role);
+    }
 }

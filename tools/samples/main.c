@@ -26,7 +26,7 @@ static const setting_t settings[] = {
     {FIELD(arm_length, SETTING_REAL), 0.5, 2, "a factor, for wings and fins too"},
     {FIELD(neck_length, SETTING_REAL), 0.5, 2, "a factor"},
     {FIELD(tail_length, SETTING_REAL), 0.5, 2, "a factor"},
-    {FIELD(girth, SETTING_REAL), 0.5, 2, "a factor on the thickness of trunk and limbs"},
+    {FIELD(girth, SETTING_REAL), 0.5, 1.5, "a factor on the thickness of trunk and limbs"},
     {FIELD(head_size, SETTING_REAL), 0.5, 2, "a factor"},
     {FIELD(arm_angle, SETTING_REAL), -45, 90, "degrees below level: 0 is a T, 45 an A, 85 touches the sides"},
     {FIELD(stride, SETTING_REAL), 0, 1.5, "1 freezes the widest moment of the test clip"},

@@ -73,12 +73,14 @@ class Glb:
                 yield Part(found["POSITION"], found["NORMAL"], uvs, triangles, self.texture(primitive))
 
     def bones(self) -> Iterator[Array]:
-        """Each bone's two ends. A marker outside the skin is placed from its parent."""
+        """Each bone's two ends. Those that lead to the eyes are left out, as they would cross the face."""
         nodes = self.tree["nodes"]
         for skin in self.tree.get("skins", []):
             binds = np.linalg.inv(self.array(skin["inverseBindMatrices"]).reshape(-1, 4, 4))
             for joint, bind in zip(skin["joints"], binds):
                 for child in nodes[joint].get("children", []):
+                    if nodes[child].get("extras", {}).get("sinew", {}).get("role", "").startswith("eye"):
+                        continue
                     yield np.array([[0, 0, 0, 1], [*nodes[child].get("translation", [0, 0, 0]), 1]]) @ bind[:, :3]
 
 
@@ -86,7 +88,7 @@ def view_of(points: Array, yaw: float | None, pitch: float | None) -> Array:
     """The rotation into view space. Unless told, it looks at a long body from the side and a flat one from above."""
     width, height, length = np.ptp(points, axis=0)
     a = np.radians(yaw if yaw is not None else 55 if length > 1.5 * width else 28)
-    b = np.radians(pitch if pitch is not None else 8 if height > width else 16 if height > width / 1.4 else 32)
+    b = np.radians(pitch if pitch is not None else np.interp(height / max(width, length), [0.2, 1], [36, 6]))
     turn = np.array([[np.cos(a), 0, -np.sin(a)], [0, 1, 0], [np.sin(a), 0, np.cos(a)]])
     tilt = np.array([[1, 0, 0], [0, np.cos(b), -np.sin(b)], [0, np.sin(b), np.cos(b)]])
     return np.asarray(tilt @ turn).T

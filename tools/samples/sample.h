@@ -33,7 +33,7 @@ enum {
 // Start from `sample_defaults`. What a body has no use for is ignored.
 typedef struct {
     float leg_length, arm_length, neck_length, tail_length; // factors, 0.5 to 2; wings and fins count as arms
-    float girth, head_size;                                 // factors, 0.5 to 2
+    float girth, head_size;                                 // factors from 0.5, to 1.5 and to 2
     float arm_angle; // degrees below level: 0 is a T pose, 45 an A pose, and at 85 the upper arms merge with the ribs
     float stride;    // 0 at rest, 1 at the widest moment of the test clip
     float coil;      // 0 for a snake in a gentle wave, 1 for a flat spiral
