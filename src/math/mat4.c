@@ -113,7 +113,8 @@ static bool square_columns(mat4 *m, mat4 *turns, double tolerance)
         const double *a = m->at + 4 * i, *b = m->at + 4 * j;
         if (fabs(dot(a, b)) <= tolerance * sqrt(dot(a, a) * dot(b, b)))
             continue;
-        const double angle = atan2(2 * dot(a, b), dot(a, a) - dot(b, b)) / 2;
+        const double gap = dot(a, a) - dot(b, b);
+        const double angle = atan2(copysign(2, gap) * dot(a, b), fabs(gap)) / 2; // the smaller of the two, to converge
         turn_columns(m, i, j, angle);
         turn_columns(turns, i, j, angle);
         turned = true;
