@@ -221,7 +221,9 @@ void json_put_int(arena_t *arena, json_t *parent, const char *key, int64_t value
 
 static void put_number(arena_t *arena, json_t *parent, const char *key, double value, number_text_t digits)
 {
-    if (isfinite(value))
+    if (fabs(value) < INT_MAX && value == floor(value))
+        json_put_int(arena, parent, key, (int64_t)value);
+    else if (isfinite(value))
         put(arena, parent, key, json_object_new_double_s(value, digits.text));
     else
         link_value(arena, parent, key, NULL);
@@ -235,7 +237,7 @@ void json_put_double(arena_t *arena, json_t *parent, const char *key, double val
 // Holds the number that its text spells, so that a copy prints as briefly.
 void json_put_float(arena_t *arena, json_t *parent, const char *key, float value)
 {
-    const number_text_t digits = number_from_float(value + 0.0f);
+    const number_text_t digits = number_from_float(value);
     double spelt = value;
     number_parse_double(digits.text, digits.text + strlen(digits.text), &spelt);
     put_number(arena, parent, key, spelt, digits);

@@ -144,8 +144,8 @@ static void put_bounds(arena_t *arena, json_t *accessor, array_t stored)
             low = lesser(low, values[i]);
             high = greater(high, values[i]);
         }
-        json_put_double(arena, lows, NULL, low + 0.0);
-        json_put_double(arena, highs, NULL, high + 0.0);
+        json_put_double(arena, lows, NULL, low);
+        json_put_double(arena, highs, NULL, high);
     }
 }
 

@@ -74,10 +74,12 @@ static void put_channel(const gltf_writer_t *writer, json_t *clip, const channel
     arena_t *arena = writer->arena;
     json_t *json = carry_element(arena, clip, "channels", NULL, channel->source, "sampler target");
     json_put_int(arena, json, "sampler", index);
-    json_t *target = carry_object(arena, json, "target", json_get(channel->source, "target"), "node");
+    const json_t *source = json_get(channel->source, "target");
+    json_t *target = carry_object(arena, json, "target", source, "node path");
     put_index(arena, target, "node", channel->node);
-    if (channel->path != PATH_OTHER)
-        json_put_string(arena, target, "path", GLTF_PATHS[channel->path]);
+    json_put_string(arena, target, "path",
+                    channel->path == PATH_OTHER ? json_string(json_get(source, "path"), "")
+                                                : GLTF_PATHS[channel->path]);
     json_t *sampler =
         carry_element(arena, clip, "samplers", NULL, channel->sampler_source, "input output interpolation");
     json_put_int(arena, sampler, "input", packer_add_array(writer->packer, channel->times, PACK_TIMES));
