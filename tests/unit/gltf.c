@@ -198,7 +198,9 @@ TRIAL(gltf, broken_rules_are_mended)
         "{'bufferView':0,'byteOffset':132,'componentType':5121,'count':3,'type':'VEC4'}],"
         "'meshes':[{'primitives':[]},{'primitives':[{'material':0,'attributes':{'POSITION':0,'NORMAL':1,'WEIGHTS_0':2,"
         "'JOINTS_0':4,'HEAT':3}}]}],'materials':[{'emissiveFactor':[5,0,0],'occlusionTexture':{'index':0}}],"
-        "'textures':[{'sampler':-1}],'cameras':[],'skins':[{'joints':[1,2],'skeleton':1}],'scenes':[{'nodes':[0]}],"
+        "'textures':[{'sampler':-1}],'samplers':[{'magFilter':9987}],"
+        "'cameras':[{'perspective':{'yfov':1,'znear':0,'zfar':0}}],'skins':[{'joints':[1,2],'skeleton':1}],'scenes':[{'"
+        "nodes':[0]}],"
         "'nodes':[{'mesh':1,'skin':0},{'rotation':[0,0,0,3],'children':[]},{'mesh':0}],'animations':[{'samplers':"
         "[{'input':3,'output':2}],'channels':[{'sampler':0,'target':{'node':1,'path':'rotation'}},"
         "{'sampler':0,'target':{'node':1,'path':'rotation'}},{'sampler':0,'target':{'node':1,'path':'weights'}}]}]";
@@ -215,6 +217,7 @@ TRIAL(gltf, broken_rules_are_mended)
     EXPECT_PART(saved, "'_HEAT':");
     EXPECT_PART(saved, "'TEXCOORD_0':");
     EXPECT_PART(saved, "'emissiveFactor':[1,0,0]");
+    EXPECT_PART(saved, "'samplers':[{}],'cameras':[{'type':'perspective','perspective':{'yfov':1,'znear':0.01}}]");
     EXPECT_NO_PART(saved, "[]");
     EXPECT_NO_PART(saved, "skeleton");
     EXPECT_NO_PART(saved, "'sampler':-1");

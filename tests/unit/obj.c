@@ -37,7 +37,7 @@ TRIAL(obj, every_spelling_gives_the_same_model)
         "\xEF\xBB\xBFv 0 0 0\r\nv\t1 0 0\r\n  v 1 1 0 \r\nv 0 1 0\r\nv 2 0 0\r\nvt 0 0\r\nvt 1 0.25\r\no my box\r\n"
         "f 1/1 2/1 \\\r\n 3/2 4/2\r\nf 2/2 5/1 3/2\r\n\x1A",
         "# from C:\\art\\\rv 0 0 0 1\rv +1 0 0\rv 1. 1E+0 0\rv 0 1 0 # note\rv 2 0 0\rvt 0\rvt 1 .25 0\ro my box # "
-        "note\rs 1\r"
+        "note\rs 0\r"
         "f -5/-2 -4/-2 -3/-1 -2/-1\rf 2/2/ 5/1/ 3/2/",
         "o my box\nf 1/1/1 2/1/1 3/2/1 4/2/1\no other\no my box\nf 2/2 5/1 3/2\n"
         "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nv 2 0 0\nvt 0 0\nvt 1 0.25\n",
@@ -61,6 +61,16 @@ TRIAL(obj, groups_colours_and_partial_normals)
     EXPECT_NEAR(colors[0], v3(1, 0.2159f, 0), 1e-3f);
     EXPECT_NEAR(colors[1], v3(1, 1, 1), 0);
     cr_expect_arr_eq(model_values(arena, document, "NORMAL"), ((float[]){0, 1, 0, 0, 0, 1}), 24);
+}
+
+TRIAL(obj, smoothing_groups_become_normals)
+{
+    const char *text = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nvt 0 0\ns 2\nf 1 2 3\nf 1/1 4 2\ns off\nf 1 3 4\n";
+    const vec3 *normals = (const vec3 *)model_values(arena, model_parse(arena, bytes_of_text(text)), "NORMAL");
+    EXPECT_NEAR(normals[0], v3_unit(v3(0, 1, 1)), 1e-6f);
+    EXPECT_NEAR(normals[3], normals[0], 0);
+    EXPECT_NEAR(normals[2], v3(0, 0, 1), 0);
+    EXPECT_NEAR(normals[5], v3(1, 0, 0), 0);
 }
 
 TRIAL(obj, materials_and_their_textures)

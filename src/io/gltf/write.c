@@ -87,9 +87,10 @@ pieces_t glb_write(arena_t *arena, const document_t *document, findings_t *findi
     gltf_write_meshes(&writer);
     gltf_write_materials(&writer);
     gltf_write_clips(&writer);
+    gltf_write_settings(&writer);
     carry_members(arena, writer.root, document->source,
                   "asset scene scenes nodes skins meshes materials textures images animations accessors bufferViews "
-                  "buffers extensionsUsed extensionsRequired");
+                  "buffers samplers cameras extensionsUsed extensionsRequired");
     put_history(&writer);
     size_t binary_size;
     const pieces_t binary = packer_finish(writer.packer, writer.root, &binary_size);

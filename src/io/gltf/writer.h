@@ -13,7 +13,8 @@ typedef struct {
     json_t *required; // its keys are the extensions without which the file cannot be read
 } gltf_writer_t;
 
-void gltf_write_nodes(const gltf_writer_t *writer); // and scenes and skins
+void gltf_write_nodes(const gltf_writer_t *writer);    // and scenes and skins
+void gltf_write_settings(const gltf_writer_t *writer); // samplers and cameras
 void gltf_write_clips(const gltf_writer_t *writer);
 void gltf_write_meshes(const gltf_writer_t *writer);
 void gltf_write_materials(const gltf_writer_t *writer); // and textures and images

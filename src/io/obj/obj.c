@@ -22,7 +22,8 @@ document_t *obj_read(reading_t *reading, bytes_t bytes)
 {
     arena_t *scratch = arena_open(reading->arena);
     document_t *document = document_create(reading->arena);
-    const obj_parsed_t parsed = obj_parse(scratch, reading, bytes, document);
+    obj_parsed_t parsed = obj_parse(scratch, reading, bytes, document);
+    obj_apply_smoothing(scratch, &parsed);
     obj_build_meshes(reading, &parsed, document);
     obj_read_materials(reading, &parsed, document);
     arena_close(scratch);

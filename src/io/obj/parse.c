@@ -13,6 +13,7 @@ typedef struct {
     document_t *document;
     lines_t lines;
     obj_parsed_t parsed;
+    int smoothing_group;
     const char *object, *group, *material; // in force, or NULL
     int part;                              // that they select, or -1 once one of them has changed
     json_t *nodes, *materials, *parts;     // indices by name
@@ -143,7 +144,7 @@ static obj_corner_t parse_corner(parser_t *parser, word_t word)
 static void parse_face(parser_t *parser, shape_t shape, int least_size)
 {
     obj_parsed_t *parsed = &parser->parsed;
-    obj_face_t face = {.first = parsed->corners.count, .line = parser->lines.number};
+    obj_face_t face = {.first = parsed->corners.count, .group = parser->smoothing_group, .line = parser->lines.number};
     for (word_t word; word = lines_word(&parser->lines), word.end > word.begin; face.size++) {
         reading_unpack(parser->reading, sizeof(obj_corner_t));
         PUSH(parser->arena, parsed->corners, parse_corner(parser, word));
@@ -188,6 +189,10 @@ static void parse_statement(parser_t *parser)
         parse_face(parser, SHAPE_LINES, 2);
     } else if (word_is(keyword, "p")) {
         parse_face(parser, SHAPE_POINTS, 1);
+    } else if (word_is(keyword, "s")) {
+        const word_t group = lines_word(&parser->lines);
+        if (!number_parse_int(group.begin, group.end, &parser->smoothing_group))
+            parser->smoothing_group = word_is(group, "on");
     } else if (word_is(keyword, "o")) {
         parser->object = take_name(parser);
         parser->group = NULL;

@@ -9,6 +9,7 @@ typedef struct {
 
 typedef struct {
     int first, size; // of its corners
+    int group;       // for smoothing; 0 for a flat face
     int line;
 } obj_face_t;
 
@@ -35,6 +36,9 @@ typedef struct {
 
 // Adds a node for each object and group, and a plain material for each that is used. Indices come out in range.
 obj_parsed_t obj_parse(arena_t *arena, reading_t *reading, bytes_t bytes, document_t *document);
+
+// Gives normals to the parts that ask for smoothing and have none.
+void obj_apply_smoothing(arena_t *arena, obj_parsed_t *parsed);
 
 // Gives the nodes their meshes.
 void obj_build_meshes(reading_t *reading, const obj_parsed_t *parsed, document_t *document);
