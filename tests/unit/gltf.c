@@ -130,8 +130,9 @@ TRIAL(gltf, what_is_not_modelled_survives)
         "'cameras':[{'type':'perspective','perspective':{'yfov':0.7,'znear':0.01}}]",
         "'samplers':[{'wrapS':33071}]",
         "'extensions':{'KHR_lights_punctual':{'lights':[{'type':'point'}]}}",
-        "'materials':[{'name':'\xE2\x9D\xA4','extensions':{'KHR_materials_unlit':{}},'pbrMetallicRoughness':"
-        "{'extras':[1],'baseColorFactor':[0.1,0.2,0.3,0.4]},'alphaMode':'MASK','alphaCutoff':0.25,'doubleSided':true}]",
+        ("'materials':[{'name':'\xE2\x9D\xA4','extensions':{'KHR_materials_unlit':{}},'pbrMetallicRoughness':"
+         "{'extras':[1],'baseColorFactor':[0.1,0.2,0.3,0.4]},'alphaMode':'MASK','alphaCutoff':0.25,'doubleSided':true}"
+         "]"),
         "'scenes':[{'name':'a','nodes':[0]},{'nodes':[3]}]",
         "'scene':1",
         "'nodes':[{'extras':{'k':[]},'children':[2,1]},{'camera':0},{},{'translation':[0.1,0,0],'mesh':0}]",

@@ -3,6 +3,8 @@
 
 #include "doc/polygon.h"
 
+#include <assert.h>
+
 // Vertices at one point that a corner is compared with. Past that it gets its own, so that the work stays linear.
 enum { MOST_COMPARED = 32 };
 
@@ -23,6 +25,7 @@ static int vertex_of(builder_t *builder, obj_corner_t corner)
 {
     int *latest = &builder->latest[corner.point];
     for (int at = *latest, compared = 0; at && compared < MOST_COMPARED; compared++) {
+        assert(builder->vertices.items);
         const vertex_t *vertex = &builder->vertices.items[at - 1];
         if (vertex->corner.uv == corner.uv && vertex->corner.normal == corner.normal)
             return at - 1;

@@ -1,6 +1,8 @@
 // Smoothing groups say how to shade faces that have no normals. glTF has only normals, so they are worked out here.
 #include "io/obj/parsed.h"
 
+#include <assert.h>
+
 // Groups at one point that a corner is compared with. Past that it gets its own normal, so that the work stays linear.
 enum { MOST_COMPARED = 32 };
 
@@ -45,6 +47,7 @@ static int shared_normal(smoother_t *smoother, int point, int group)
 {
     int *latest = &smoother->latest[point];
     for (int at = *latest, compared = 0; at && compared < MOST_COMPARED; compared++) {
+        assert(smoother->sums.items);
         const sum_t *sum = &smoother->sums.items[at - 1];
         if (sum->group == group)
             return sum->normal;
