@@ -26,3 +26,17 @@ static inline vec3 surface_from_world(const surface_t *surface, vec3 point)
 {
     return v3_scale(v3_sub(point, surface->centre), 1 / surface->size);
 }
+
+static inline vec3 triangle_corner(const surface_t *surface, int triangle, int corner)
+{
+    return surface->points[surface->corners[3 * triangle + corner]];
+}
+
+// The triangle's normal, as long as its area.
+static inline vec3 triangle_area(const surface_t *surface, int triangle)
+{
+    const vec3 a = triangle_corner(surface, triangle, 0);
+    const vec3 b = triangle_corner(surface, triangle, 1);
+    const vec3 c = triangle_corner(surface, triangle, 2);
+    return v3_scale(v3_cross(v3_sub(b, a), v3_sub(c, a)), 0.5f);
+}
