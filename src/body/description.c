@@ -28,7 +28,7 @@ static void draw_circles(arena_t *arena, outline_t *outline)
     const limb_graph_t *graph = &outline->shape->graph;
     const int count = graph->count;
     for (int c = 0; c < CIRCLE_COUNT; c++)
-        outline->circles[c] = NEW(arena, float, count * count);
+        outline->circles[c] = NEW(arena, float, count *count);
     for (int a = 0; a < count; a++) {
         for (int b = 0; b < count; b++) {
             const float reach = NEAR_REACH + (graph->nodes[a].radius + graph->nodes[b].radius) / 2;
@@ -88,7 +88,8 @@ static survey_t survey(const outline_t *outline, int n, node_traits_t *traits)
         traits->outward = v3_step(traits->outward, v3_sub(other->centre, node->centre), ahead);
     }
     for (int at = n; graph->nodes[at].parent >= 0; at = graph->nodes[at].parent)
-        sums.narrowest_behind = lesser(sums.narrowest_behind, graph->throat[at * graph->count + graph->nodes[at].parent]);
+        sums.narrowest_behind =
+            lesser(sums.narrowest_behind, graph->throat[at * graph->count + graph->nodes[at].parent]);
     return sums;
 }
 
@@ -141,7 +142,8 @@ outline_t outline_shape(arena_t *arena, const shape_t *shape)
     outline.centre = v3_scale(outline.centre, 1 / total);
     for (int n = 0; n < graph->count; n++) {
         const ball_t *node = &graph->nodes[n];
-        outline.spread += cbrtf(square(node->volume)) * (v3_distance_squared(node->centre, outline.centre) + square(node->radius));
+        outline.spread +=
+            cbrtf(square(node->volume)) * (v3_distance_squared(node->centre, outline.centre) + square(node->radius));
     }
     outline.spread = sqrtf(outline.spread / total);
     draw_circles(arena, &outline);
@@ -155,7 +157,7 @@ outline_t outline_shape(arena_t *arena, const shape_t *shape)
 description_t description_create(arena_t *arena, const outline_t *outline)
 {
     const int count = outline->shape->graph.count;
-    return (description_t){.features = NEW(arena, float, count * NODE_FEATURES), .mirror = NEW(arena, int, count)};
+    return (description_t){.features = NEW(arena, float, count *NODE_FEATURES), .mirror = NEW(arena, int, count)};
 }
 
 // The centre, moved onto the plane of symmetry where that lies between left and right.
@@ -184,7 +186,8 @@ static float *put_runs(float *features, const outline_t *outline, const basis_t 
         if (ray < 6)
             local.at[ray / 2] = ray % 2 ? -1.0f : 1.0f;
         else
-            local = v3_unit(v3((ray - 6) % 2 ? -1.0f : 1.0f, (ray - 6) / 2 % 2 ? -1.0f : 1.0f, ray >= 10 ? -1.0f : 1.0f));
+            local =
+                v3_unit(v3((ray - 6) % 2 ? -1.0f : 1.0f, (ray - 6) / 2 % 2 ? -1.0f : 1.0f, ray >= 10 ? -1.0f : 1.0f));
         const float run = solid_run(&outline->shape->solid, from, direction_out_of(basis, local), 2 * outline->spread);
         *features++ = sqrtf(run / outline->spread);
     }
@@ -198,7 +201,8 @@ static vec3 rank_of(const limb_graph_t *graph, const vec3 *places, int n)
     float total = 0;
     for (int m = 0; m < graph->count; m++) {
         const float volume = graph->nodes[m].volume;
-        const vec3 lead = v3(fabsf(places[n].x) - fabsf(places[m].x), places[n].y - places[m].y, places[n].z - places[m].z);
+        const vec3 lead =
+            v3(fabsf(places[n].x) - fabsf(places[m].x), places[n].y - places[m].y, places[n].z - places[m].z);
         const float blur = 0.5f / (graph->nodes[m].radius + 0.01f);
         for (int axis = 0; axis < 3; axis++)
             rank.at[axis] += volume * clamp(0.5f + lead.at[axis] * blur, 0, 1);
@@ -213,7 +217,8 @@ static int mirror_of(const limb_graph_t *graph, const vec3 *places, int n, float
     int best = n;
     float least = INFINITY;
     for (int m = 0; m < graph->count; m++) {
-        const float apart = v3_distance_squared(image, places[m]) + square(graph->nodes[n].radius - graph->nodes[m].radius);
+        const float apart =
+            v3_distance_squared(image, places[m]) + square(graph->nodes[n].radius - graph->nodes[m].radius);
         if (apart < least) {
             least = apart;
             best = m;
@@ -262,7 +267,8 @@ void describe(description_t *description, const outline_t *outline, const vec3 a
         features = put(features, direction_into(basis, v3_sub(node->centroid, node->centre)), scale);
         features = put(features, direction_into(basis, v3_sub(node->far_end, node->centre)), scale);
         features = put(features, v3_sub(places[graph->root], places[n]), scale);
-        features = put(features, v3(sqrtf(miss * scale), graph_distance(graph, n, mirror) * scale, within.y * scale), 1);
+        features =
+            put(features, v3(sqrtf(miss * scale), graph_distance(graph, n, mirror) * scale, within.y * scale), 1);
         features = put_runs(features, outline, basis, node->centre);
         *features++ = solid_contains(&outline->shape->solid, point_mirrored(basis, node->centre));
         *features++ = solid_contains(&outline->shape->solid, point_out_of(basis, v3(0, places[n].y, places[n].z)));

@@ -5,7 +5,7 @@
 #define FINEST_SPACING 0.028f // between balls on a thin limb, in model sizes
 #define THICK_SPACING 0.6f    // between balls in a thick part, in radii
 #define BULGE 0.6f            // how far, in spacings, a ball may stick out of a deeper one and still add nothing
-#define THICK_BULGE 0.25f // and how much farther, in radii
+#define THICK_BULGE 0.25f     // and how much farther, in radii
 #define SHEET_FILL 1.9f       // a ball that covers this many times what it would of a tube lies in a sheet
 #define SHEET_SPACING 1.7f    // and sheets need fewer balls
 
@@ -56,7 +56,8 @@ static int cover(const packing_t *packing, int seed, uint8_t ball, float spacing
     for (int head = 0; head < count; head++) {
         for (int s = 0; s < 6; s++) {
             const place_t from = packing->queue[head];
-            const place_t at = {(int16_t)(from.x + steps[s].x), (int16_t)(from.y + steps[s].y), (int16_t)(from.z + steps[s].z)};
+            const place_t at = {(int16_t)(from.x + steps[s].x), (int16_t)(from.y + steps[s].y),
+                                (int16_t)(from.z + steps[s].z)};
             const int cell = seed + at.x + at.y * width + at.z * slice;
             if (!solid->depth[cell] || packing->visitor[cell] == ball)
                 continue;
@@ -98,7 +99,8 @@ static bool pack(const packing_t *packing, const int *order, int count, float fi
         if (graph->count == MOST_NODES)
             return false;
         const float radius = sqrtf(solid->depth[seed]);
-        graph->nodes[graph->count++] = (ball_t){.centre = solid_cell_centre(solid, seed), .radius = (radius - 0.5f) * solid->cell};
+        graph->nodes[graph->count++] =
+            (ball_t){.centre = solid_cell_centre(solid, seed), .radius = (radius - 0.5f) * solid->cell};
         const float spacing = greater(finest, THICK_SPACING * radius);
         const float bulge = BULGE * finest + THICK_BULGE * radius;
         const int covered = cover(packing, seed, (uint8_t)graph->count, spacing, bulge);
@@ -119,7 +121,8 @@ void pack_balls(arena_t *arena, const solid_t *solid, limb_graph_t *graph)
     arena_t *scratch = arena_open(arena);
     int count = 0;
     const int *order = cells_by_depth(scratch, solid, &count);
-    const packing_t packing = {solid, graph->owner, NEW(scratch, uint8_t, cells), NEW(scratch, int16_t, cells), NEW(scratch, place_t, count)};
+    const packing_t packing = {solid, graph->owner, NEW(scratch, uint8_t, cells), NEW(scratch, int16_t, cells),
+                               NEW(scratch, place_t, count)};
     float finest = greater(FINEST_SPACING / solid->cell, 3.2f);
     for (int attempt = 0; attempt < 6 && !pack(&packing, order, count, finest, graph); attempt++)
         finest *= 1.3f;

@@ -37,7 +37,7 @@ static vec3 field_place(vec3 point)
 static uint16_t *map_nearest(arena_t *arena, const scatter_t *samples)
 {
     uint16_t *nearest = NEW(arena, uint16_t, FIELD * FIELD * FIELD);
-    float *closeness = NEW(arena, float, FIELD * FIELD * FIELD);
+    float *closeness = NEW(arena, float, FIELD *FIELD *FIELD);
     for (int s = 0; s < samples->count; s++) {
         const vec3 place = field_place(samples->points[s]);
         for (int n = 0; n < 27; n++) {
@@ -79,7 +79,8 @@ static symmetry_t try_plane(const search_t *search, vec3 up, symmetry_t *plane, 
         const vec3 normal = samples->normals[partner];
         const float miss = v3_dot(v3_sub(image, samples->points[partner]), normal);
         const float facing = v3_dot(normal, plane->normal);
-        const float alike = v3_dot(normal, samples->normals[probe]) - 2 * facing * v3_dot(samples->normals[probe], plane->normal);
+        const float alike =
+            v3_dot(normal, samples->normals[probe]) - 2 * facing * v3_dot(samples->normals[probe], plane->normal);
         const float weight = greater(1 - square(miss / tolerance), 0) * lesser(1.2f * fabsf(alike), 1);
         const float by_turn = -2 * (v3_dot(offset, across) * facing + side * v3_dot(normal, across));
         const float by_shift = 2 * facing;
@@ -132,7 +133,8 @@ static symmetry_t search_around(const search_t *search, vec3 up)
     symmetry_t planes[ANGLES];
     for (int a = 0; a < ANGLES; a++)
         planes[a] = best_shift(search, up, a);
-    const symmetry_t square_on = better(refine(search, up, planes[0], false), refine(search, up, planes[ANGLES / 2], false));
+    const symmetry_t square_on =
+        better(refine(search, up, planes[0], false), refine(search, up, planes[ANGLES / 2], false));
     symmetry_t oblique = square_on;
     for (int round = 0; round < REFINED; round++) {
         int best = 0;

@@ -8,7 +8,7 @@
 
 enum {
     DIRECTIONS = 26,
-    VOTES_NEEDED = 24,    // a cell is inside though this few directions are blocked, so that holes do not empty it
+    VOTES_NEEDED = 24, // a cell is inside though this few directions are blocked, so that holes do not empty it
     MOST_CELLS_ALONG = 240,
 };
 
@@ -138,7 +138,8 @@ static void sweep(const solid_t *solid, const int step[3], uint8_t *hidden, uint
     const int back = step[0] + size[0] * (step[1] + size[1] * step[2]);
     for (int k = 1; k < size[2] - 1; k++) {
         for (int j = 1; j < size[1] - 1; j++) {
-            const int row = size[0] * ((step[1] < 0 ? size[1] - 1 - j : j) + size[1] * (step[2] < 0 ? size[2] - 1 - k : k));
+            const int row =
+                size[0] * ((step[1] < 0 ? size[1] - 1 - j : j) + size[1] * (step[2] < 0 ? size[2] - 1 - k : k));
             if (step[1] || step[2]) {
                 const int first = row + 1;
                 shade_row(hidden + first, hidden + first - back, solid->inside + first, votes + first, size[0] - 2);
@@ -165,7 +166,8 @@ static void sweep_directions(void *shared, int begin, int end, int worker)
 }
 
 // Sets the cells whose sum over the layers reaches `needed`, and clears the layers.
-WIDE_VECTORS static void merge_layers(uint8_t *restrict inside, uint8_t **layers, int layer_count, int cells, int needed)
+WIDE_VECTORS static void merge_layers(uint8_t *restrict inside, uint8_t **layers, int layer_count, int cells,
+                                      int needed)
 {
     uint8_t *restrict sum = layers[0];
     for (int l = 1; l < layer_count; l++) {

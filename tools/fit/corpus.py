@@ -165,8 +165,8 @@ def local_turns(rig: Any, pose: np.ndarray) -> np.ndarray:
     return Rotation.from_matrix(above.transpose(0, 2, 1) @ turns).as_rotvec()
 
 
-def relax_arms(model: Labelled, turns: np.ndarray, f: Figure) -> None:
-    out, forward, bend = f.between(8, 60), f.between(-0.2, 0.3), f.scaled(3, 90)
+def relax_arms(model: Labelled, turns: np.ndarray, f: Figure, out: float) -> None:
+    forward, bend = f.between(-0.2, 0.3), f.scaled(3, 90)
     for side in 1, -1:
         if f"fore.{side}.1" in model.marks:
             (shoulder, start), (elbow, end) = model.marks[f"fore.{side}.0"], model.marks[f"fore.{side}.1"]
@@ -196,7 +196,7 @@ def vary(model: Labelled, random: np.random.Generator, as_made: bool) -> tuple[F
     if acting:
         turns = local_turns(rig, rig.poses[random.integers(len(rig.poses))]) * min(f.between(0.4, 1.6), 1)
     elif not as_made and model.plan == "biped" and f.chance(0.5):
-        relax_arms(model, turns, f)
+        relax_arms(model, turns, f, f.between(8, 60))
     if not as_made:
         sizes = np.exp(random.normal(0, 0.14, (len(TISSUES), 1)) + random.normal(0, 0.08, (len(TISSUES), 3)))
     pose = build_pose(model, turns, sizes)

@@ -1,5 +1,6 @@
 // Lets the fitting scripts see a mesh exactly as the rigger does. probe.py is the other side.
 #include "body/description.h"
+#include "skin/evidence.h"
 
 #include <string.h>
 
@@ -15,6 +16,16 @@ typedef struct {
     float *features;
     int *mirrors;
 } shape_probe_t;
+
+// Describes the sites of some chosen points. `contenders` is -1 where there are fewer than CONTENDERS.
+typedef struct {
+    soup_t soup;
+    const vec3 *positions, *tips;
+    const int *parents, *chosen;
+    int joint_count, chosen_count;
+    int *contenders;
+    float *features;
+} bond_probe_t;
 
 typedef struct {
     context_t context;
@@ -42,8 +53,29 @@ static void probe_shape(void *argument)
     description_t description = description_create(arena, &outline);
     for (size_t v = 0; v < (size_t)probe->view_count; v++) {
         describe(&description, &outline, &probe->axes[3 * v]);
-        memcpy(&probe->features[v * count * NODE_FEATURES], description.features, count * NODE_FEATURES * sizeof(float));
+        memcpy(&probe->features[v * count * NODE_FEATURES], description.features,
+               count * NODE_FEATURES * sizeof(float));
         memcpy(&probe->mirrors[v * count], description.mirror, count * sizeof(int));
+    }
+}
+
+static void probe_bonds(void *argument)
+{
+    call_t *call = argument;
+    const bond_probe_t *probe = call->probe;
+    arena_t *arena = call->arena = arena_create(&call->context);
+    const surface_t surface = surface_weld(arena, &probe->soup);
+    skeleton_t skeleton = {.up = v3(0, 1, 0)};
+    for (int j = 0; j < probe->joint_count; j++)
+        PUSH(arena, skeleton.joints,
+             (joint_t){
+                 .parent = probe->parents[j], .position = probe->positions[j], .tip = probe->tips[j], .deforms = true});
+    const evidence_t evidence = evidence_gather(arena, &surface, &skeleton);
+    for (int c = 0; c < probe->chosen_count; c++) {
+        const int site = evidence.proxy.site_of[surface.point_of[probe->chosen[c]]];
+        const blend_t blend = evidence_at(&evidence, site, &probe->features[c * CONTENDERS * BOND_FEATURES]);
+        for (int k = 0; k < CONTENDERS; k++)
+            probe->contenders[c * CONTENDERS + k] = k < blend.count ? blend.bones[k] : -1;
     }
 }
 
@@ -56,8 +88,14 @@ static bool run(void (*body)(void *), void *probe)
 }
 
 __attribute__((visibility("default"))) bool sinew_probe_shape(shape_probe_t *probe);
+__attribute__((visibility("default"))) bool sinew_probe_bonds(bond_probe_t *probe);
 
 bool sinew_probe_shape(shape_probe_t *probe)
 {
     return run(probe_shape, probe);
+}
+
+bool sinew_probe_bonds(bond_probe_t *probe)
+{
+    return run(probe_bonds, probe);
 }

@@ -11,6 +11,7 @@ import numpy as np
 
 ROOT = Path(__file__).resolve().parents[2]
 MOST_NODES, NODE_FEATURES, CIRCLES = 160, 72, 3  # as in limb_graph.h and description.h
+CONTENDERS, BOND_FEATURES = 6, 40  # as in evidence.h
 
 
 class Soup(ctypes.Structure):
@@ -22,6 +23,12 @@ class ShapeProbe(ctypes.Structure):
     _fields_ = [("soup", Soup), ("axes", ctypes.c_void_p), ("view_count", ctypes.c_int), ("node_count", ctypes.c_int),
                 ("spread", ctypes.c_float), ("balls", ctypes.c_void_p), ("circles", ctypes.c_void_p),
                 ("features", ctypes.c_void_p), ("mirrors", ctypes.c_void_p)]
+
+
+class BondProbe(ctypes.Structure):
+    _fields_ = [("soup", Soup), *((name, ctypes.c_void_p) for name in ("positions", "tips", "parents", "chosen")),
+                ("joint_count", ctypes.c_int), ("chosen_count", ctypes.c_int),
+                ("contenders", ctypes.c_void_p), ("features", ctypes.c_void_p)]
 
 
 @dataclass
@@ -54,3 +61,18 @@ def describe(points: np.ndarray, triangles: np.ndarray, views: np.ndarray) -> Gr
     n, rows = probe.node_count, len(views) * probe.node_count
     return Graph(probe.spread, balls[:n], circles[: CIRCLES * n * n].reshape(CIRCLES, n, n),
                  features[:rows].reshape(len(views), n, -1), mirrors[:rows].reshape(len(views), n))
+
+
+def bonds(points: np.ndarray, triangles: np.ndarray, joints: np.ndarray, tips: np.ndarray, parents: np.ndarray,
+          chosen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For each chosen point, the joints that contend for it, and their features."""
+    points, joints, tips = (np.ascontiguousarray(each, np.float32) for each in (points, joints, tips))
+    triangles, parents, chosen = (np.ascontiguousarray(each, np.int32) for each in (triangles, parents, chosen))
+    contenders = np.empty((len(chosen), CONTENDERS), np.int32)
+    features = np.zeros((len(chosen), CONTENDERS, BOND_FEATURES), np.float32)
+    soup = Soup(points.ctypes.data, triangles.ctypes.data, len(points), len(triangles))
+    inputs = (each.ctypes.data for each in (joints, tips, parents, chosen))
+    probe = BondProbe(soup, *inputs, len(joints), len(chosen), contenders.ctypes.data, features.ctypes.data)
+    if not library().sinew_probe_bonds(ctypes.byref(probe)) & 1:
+        raise ValueError("the mesh could not be analysed")
+    return contenders, features

@@ -1,0 +1,66 @@
+#include "body/confidence.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+float reading_doubt(const reading_t *reading, plan_t plan)
+{
+    const layout_t *layout = plan_layout(plan);
+    float sum = reading->doubts[MARK_HEAD] + reading->doubts[layout->always_tail ? MARK_TAIL_TIP : MARK_PELVIS];
+    int count = 2;
+    for (pair_t pair = 0; pair < PAIR_COUNT; pair++) {
+        for (int k = 0; k < 3 && layout->pairs[pair].part != PART_NONE && !layout->pairs[pair].optional;
+             k++, count += 2)
+            sum += reading->doubts[limb_mark(pair, SIDE_LEFT, k)] + reading->doubts[limb_mark(pair, SIDE_RIGHT, k)];
+    }
+    return sum / (float)count;
+}
+
+// The share of the bones' length that lies outside the body.
+static float share_outside(const draft_t *draft)
+{
+    float outside = 0, total = 1e-6f;
+    for (int j = 0; j < draft->skeleton.joints.count; j++) {
+        const joint_t *joint = &draft->skeleton.joints.items[j];
+        const float step = v3_distance(joint->position, joint->tip) / 8;
+        for (int k = 0; k < 8; k++) {
+            outside += solid_contains(&draft->shape->solid, v3_lerp(joint->position, joint->tip, ((float)k + 0.5f) / 8))
+                           ? 0
+                           : step;
+            total += step;
+        }
+    }
+    return outside / total;
+}
+
+// The mean distance from the flesh to the nearest bone, beyond its own thickness; and how unsure its tissues are.
+static void measure_flesh(const draft_t *draft, float *unreached, float *unsure)
+{
+    const limb_graph_t *graph = &draft->shape->graph;
+    float total = 1e-9f;
+    for (int n = 0; n < graph->count; n++) {
+        const ball_t *node = &graph->nodes[n];
+        float gap = 0, surest = 0;
+        draft_bone_near(draft, node->centre, ANY_PART, &gap);
+        for (int t = 0; t < TISSUE_COUNT; t++)
+            surest = greater(surest, draft->reading->tissues[n][t]);
+        *unreached += node->area * greater(gap - node->radius, 0);
+        *unsure += node->area * (1 - surest);
+        total += node->area;
+    }
+    *unreached /= total;
+    *unsure /= total;
+}
+
+float draft_confidence(const draft_t *draft, float plan_chance, float bearing_chance)
+{
+    float unreached = 0, unsure = 0;
+    measure_flesh(draft, &unreached, &unsure);
+    const float doubt = reading_doubt(draft->reading, draft->skeleton.plan);
+    const float outside = share_outside(draft);
+    if (getenv("SINEW_DEBUG"))
+        fprintf(stderr, "DBG %f %f %f %f %f %f %d %f\n", plan_chance, bearing_chance, doubt, outside, unreached, unsure,
+                draft->made_up_limbs, draft->reading->plans[NO_CREATURE]);
+    return plan_chance * bearing_chance *
+           expf(-square(doubt / 0.2f) - 2 * outside - 0.3f * (float)draft->made_up_limbs);
+}

@@ -1,0 +1,172 @@
+// A jaw where the mouth is open, and eyes where there are eyeballs.
+#include "body/draft.h"
+#include "body/joints.h"
+#include "geom/sets.h"
+
+enum { PROFILE_ROWS = 49, LEAST_EYE_POINTS = 12 };
+// These are in lengths of the head.
+#define LEAST_MOUTH 0.28f
+#define SMALLEST_EYE 0.025f
+#define LARGEST_EYE 0.3f
+#define EYE_ROUNDNESS 0.1f // how far, in radii, its surface may stray from a sphere
+
+// How far forward the head reaches on each of a stack of lines through its middle plane.
+typedef struct {
+    basis_t basis;
+    float length, step;
+    float reach[PROFILE_ROWS]; // -length where the line meets no head
+} profile_t;
+
+static vec3 profile_point(const profile_t *profile, float row, float reach)
+{
+    return point_out_of(&profile->basis, v3(0, (row - (PROFILE_ROWS - 1) / 2.0f) * profile->step, reach));
+}
+
+static profile_t profile_of(const draft_t *draft, const joint_t *head)
+{
+    const solid_t *solid = &draft->shape->solid;
+    const vec3 along = v3_toward(head->position, head->tip);
+    const bool upright = v3_dot(along, draft->skeleton.up) > 0.6f;
+    const vec3 gaze = v3_unit(upright ? v3_reject(draft->skeleton.forward, along) : along);
+    profile_t profile = {.length = v3_distance(head->position, head->tip)};
+    profile.basis = basis_facing(v3_unit(v3_cross(gaze, body_left(&draft->skeleton))), gaze, head->position);
+    profile.step = 2 * profile.length / PROFILE_ROWS;
+    for (int row = 0; row < PROFILE_ROWS; row++) {
+        float reach = 1.4f * profile.length;
+        while (reach > -profile.length && !solid_contains(solid, profile_point(&profile, (float)row, reach)))
+            reach -= solid->cell / 2;
+        const bool is_head = draft_tissues_at(draft, profile_point(&profile, (float)row, reach))[TISSUE_HEAD] > 0.6f;
+        profile.reach[row] = is_head ? reach : -profile.length;
+    }
+    return profile;
+}
+
+// The row that reaches farthest, going from `row` in one direction for as long as there is head.
+static int lip_beside(const profile_t *profile, int row, int direction)
+{
+    int lip = row;
+    for (row += direction; row >= 0 && row < PROFILE_ROWS && profile->reach[row] > -profile->length; row += direction)
+        lip = profile->reach[row] > profile->reach[lip] ? row : lip;
+    return lip;
+}
+
+// A mouth is a notch in the profile that is deep for its width.
+static void fit_jaw(draft_t *draft, int head)
+{
+    const profile_t profile = profile_of(draft, &draft->skeleton.joints.items[head]);
+    float deepest = greater(LEAST_MOUTH * profile.length, 3 * draft->shape->solid.cell);
+    curve_t jaw = {.count = 0};
+    for (int row = 0; row < PROFILE_ROWS; row++) {
+        const int lower = lip_beside(&profile, row, -1), upper = lip_beside(&profile, row, 1);
+        const float depth = lesser(profile.reach[lower], profile.reach[upper]) - profile.reach[row];
+        if (profile.reach[row] <= -profile.length || depth <= deepest ||
+            depth < 0.35f * (float)(upper - lower) * profile.step)
+            continue;
+        deepest = depth;
+        jaw = (curve_t){
+            {profile_point(&profile, lerp((float)row, (float)lower, 0.4f), profile.reach[row] - 0.15f * profile.length),
+             profile_point(&profile, (float)lower, profile.reach[lower])},
+            2};
+    }
+    if (jaw.count)
+        draft_chain(draft, head, (role_t){.part = PART_JAW}, &jaw);
+}
+
+// Sums for fitting a sphere to a piece's points by least squares.
+typedef struct {
+    int count;
+    vec3 mean;
+    vec3 moments[3], skew;
+    vec3 centre;
+    float radius, stray, extent;
+} sphere_fit_t;
+
+static void solve_centre(sphere_fit_t *fit)
+{
+    const vec3 *m = fit->moments;
+    const vec3 inverse[3] = {v3_cross(m[1], m[2]), v3_cross(m[2], m[0]), v3_cross(m[0], m[1])};
+    const float determinant = v3_dot(m[0], inverse[0]);
+    fit->centre = fit->mean;
+    for (int axis = 0; axis < 3 && determinant > 1e-30f; axis++)
+        fit->centre.at[axis] += clamp(v3_dot(inverse[axis], fit->skew) / (2 * determinant), -1, 1);
+}
+
+static sphere_fit_t *fit_spheres(arena_t *arena, const surface_t *surface, int *count)
+{
+    int *pieces = sets_create(arena, surface->point_count);
+    for (int c = 0; c < 3 * surface->triangle_count; c += 3) {
+        sets_join(pieces, surface->corners[c], surface->corners[c + 1]);
+        sets_join(pieces, surface->corners[c], surface->corners[c + 2]);
+    }
+    *count = sets_number(pieces, surface->point_count);
+    sphere_fit_t *fits = NEW(arena, sphere_fit_t, *count);
+    for (int p = 0; p < surface->point_count; p++) {
+        sphere_fit_t *fit = &fits[pieces[p]];
+        fit->mean = v3_lerp(fit->mean, surface->points[p], 1 / (float)++fit->count);
+    }
+    for (int p = 0; p < surface->point_count; p++) {
+        sphere_fit_t *fit = &fits[pieces[p]];
+        const vec3 offset = v3_sub(surface->points[p], fit->mean);
+        for (int axis = 0; axis < 3; axis++)
+            fit->moments[axis] = v3_step(fit->moments[axis], offset, offset.at[axis]);
+        fit->skew = v3_step(fit->skew, offset, v3_dot(offset, offset));
+        fit->extent = greater(fit->extent, v3_length(offset));
+    }
+    for (int f = 0; f < *count; f++)
+        solve_centre(&fits[f]);
+    for (int p = 0; p < surface->point_count; p++)
+        fits[pieces[p]].radius +=
+            v3_distance(surface->points[p], fits[pieces[p]].centre) / (float)fits[pieces[p]].count;
+    for (int p = 0; p < surface->point_count; p++) {
+        sphere_fit_t *fit = &fits[pieces[p]];
+        fit->stray += fabsf(v3_distance(surface->points[p], fit->centre) - fit->radius) / (float)fit->count;
+    }
+    return fits;
+}
+
+static bool may_be_eye(const draft_t *draft, const joint_t *head, const sphere_fit_t *fit)
+{
+    const float length = v3_distance(head->position, head->tip);
+    const vec3 offset = v3_sub(fit->centre, head->position);
+    const bool round =
+        fit->count >= LEAST_EYE_POINTS && fit->stray < EYE_ROUNDNESS * fit->radius && fit->extent > 0.7f * fit->radius;
+    const bool sized = fit->radius > SMALLEST_EYE * length && fit->radius < LARGEST_EYE * length;
+    return round && sized && v3_length(offset) < 1.2f * length &&
+           v3_dot(offset, draft->skeleton.forward) > 0.1f * length &&
+           draft_tissues_at(draft, fit->centre)[TISSUE_HEAD] > 0.5f;
+}
+
+// The largest two round pieces in the head that are alike and side by side.
+static void fit_eyes(draft_t *draft, int head)
+{
+    arena_t *scratch = arena_open(draft->arena);
+    int pieces = 0, count = 0;
+    sphere_fit_t *fits = fit_spheres(scratch, draft->shape->surface, &pieces);
+    for (int f = 0; f < pieces && count < MOST_NODES; f++)
+        if (may_be_eye(draft, &draft->skeleton.joints.items[head], &fits[f]))
+            fits[count++] = fits[f];
+    const sphere_fit_t *eyes[2] = {NULL, NULL};
+    for (int pair = 0; pair < count * count; pair++) {
+        const sphere_fit_t *left = &fits[pair / count], *right = &fits[pair % count];
+        const vec3 apart = v3_sub(left->centre, right->centre);
+        const bool beside =
+            v3_dot(apart, body_left(&draft->skeleton)) > 0.85f * greater(v3_length(apart), 2 * left->radius);
+        if (beside && fabsf(left->radius - right->radius) < 0.1f * left->radius &&
+            (!eyes[0] || left->radius > eyes[0]->radius)) {
+            eyes[0] = left;
+            eyes[1] = right;
+        }
+    }
+    for (int e = 0; e < 2 && eyes[0]; e++) {
+        const curve_t gaze = {{eyes[e]->centre, v3_step(eyes[e]->centre, draft->skeleton.forward, eyes[e]->radius)}, 2};
+        draft_bones(draft, head, (role_t){.part = PART_EYE, .side = e ? SIDE_RIGHT : SIDE_LEFT}, &gaze);
+    }
+    arena_close(scratch);
+}
+
+void fit_face(draft_t *draft)
+{
+    const int head = joint_with_role(&draft->skeleton, (role_t){.part = PART_HEAD});
+    fit_jaw(draft, head);
+    fit_eyes(draft, head);
+}

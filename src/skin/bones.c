@@ -1,0 +1,128 @@
+#include "skin/bones.h"
+
+#include "math/simd.h"
+
+#include <assert.h>
+
+#define NO_LENGTH 1e-3f
+
+static bool is_bone(const joint_t *joint)
+{
+    return joint->deforms && joint->role.use != USE_TWIST && joint->role.part != PART_EYE;
+}
+
+// Points each bone at the child that carries on most nearly from its parent, or that has most below it.
+static void aim_at_children(bones_t *bones, const skeleton_t *skeleton, const surface_t *surface, const int *bone_of)
+{
+    for (int b = 0; b < bones->count; b++) {
+        bone_t *bone = &bones->items[b];
+        const bone_t *parent = bone->parent < 0 ? NULL : &bones->items[bone->parent];
+        bone->along = parent ? parent->along : skeleton->up;
+        if (parent && v3_distance(parent->head, bone->head) > NO_LENGTH)
+            bone->along = v3_toward(parent->head, bone->head);
+        const bool given = v3_distance(bone->head, bone->tail) > NO_LENGTH;
+        vec3 middle = v3(0, 0, 0);
+        for (int j = bone->joint + 1; j < skeleton->joints.count; j++)
+            if (skeleton->joints.items[j].parent == bone->joint)
+                middle = v3_add(middle,
+                                v3_toward(bone->head, surface_from_world(surface, skeleton->joints.items[j].position)));
+        const vec3 aim = given ? v3_toward(bone->head, bone->tail) : v3_step(bone->along, v3_unit(middle), 0.5f);
+        float best = -INFINITY;
+        for (int j = bone->joint + 1; j < skeleton->joints.count; j++) {
+            const joint_t *child = &skeleton->joints.items[j];
+            const vec3 place = surface_from_world(surface, child->position);
+            const float score = v3_dot(v3_toward(bone->head, place), aim);
+            if (child->parent != bone->joint || v3_distance(place, bone->head) < NO_LENGTH || score <= best)
+                continue;
+            best = score;
+            bone->heir = is_bone(child) ? bone_of[j] : -1;
+            bone->tail = given ? bone->tail : place;
+        }
+        if (v3_distance(bone->head, bone->tail) > NO_LENGTH)
+            bone->along = v3_toward(bone->head, bone->tail);
+    }
+}
+
+// Of the directions that do not double back, the one with most flesh ahead; going straight on is preferred.
+static void extend_leaf(bone_t *bone, const solid_t *solid, float limit)
+{
+    const vec3 straight = bone->along;
+    float best = 0;
+    for (int d = 0; d < 27; d++) {
+        const int step[3] = {d % 3 - 1, d / 3 % 3 - 1, d / 9 - 1};
+        const vec3 direction = d == 13 ? straight : v3_unit(v3((float)step[0], (float)step[1], (float)step[2]));
+        float run = 0;
+        while (run < limit && solid_contains(solid, v3_step(bone->head, direction, run + solid->cell)))
+            run += solid->cell / 2;
+        const float score = run * (0.6f + v3_dot(direction, straight));
+        if (score > best) {
+            best = score;
+            bone->along = direction;
+            bone->tail = v3_step(bone->head, direction, 0.85f * run);
+        }
+    }
+}
+
+static void lay_out_columns(arena_t *arena, bones_t *bones)
+{
+    bones->columns = NEW(arena, float, 7 * bones->count);
+    for (int b = 0; b < bones->count; b++) {
+        bone_t *bone = &bones->items[b];
+        bone->length = v3_distance(bone->head, bone->tail);
+        for (int axis = 0; axis < 3; axis++) {
+            bones->columns[axis * bones->count + b] = bone->head.at[axis];
+            bones->columns[(3 + axis) * bones->count + b] = bone->tail.at[axis] - bone->head.at[axis];
+        }
+        bones->columns[6 * bones->count + b] = 1 / (square(bone->length) + 1e-12f);
+    }
+}
+
+bones_t bones_of(arena_t *arena, const skeleton_t *skeleton, const surface_t *surface, const solid_t *solid)
+{
+    bones_t bones = {.items = NEW(arena, bone_t, skeleton->joints.count)};
+    int *bone_of = NEW(arena, int, skeleton->joints.count); // the nearest at or above each joint
+    for (int j = 0; j < skeleton->joints.count; j++) {
+        const joint_t *joint = &skeleton->joints.items[j];
+        const int parent = bone_of[j] = joint->parent < 0 ? -1 : bone_of[joint->parent];
+        if (!is_bone(joint))
+            continue;
+        if (parent >= 0)
+            bones.items[parent].child_count++;
+        bone_of[j] = bones.count;
+        bones.items[bones.count++] = (bone_t){.joint = j,
+                                              .parent = parent,
+                                              .heir = -1,
+                                              .head = surface_from_world(surface, joint->position),
+                                              .tail = surface_from_world(surface, joint->tip)};
+    }
+    assert(bones.count > 0);
+    aim_at_children(&bones, skeleton, surface, bone_of);
+    for (int b = 0; b < bones.count; b++) {
+        bone_t *bone = &bones.items[b];
+        if (!bone->child_count && v3_distance(bone->head, bone->tail) <= NO_LENGTH)
+            extend_leaf(bone, solid,
+                        bone->parent < 0 ? 1 : 3 * v3_distance(bones.items[bone->parent].head, bone->head));
+    }
+    lay_out_columns(arena, &bones);
+    return bones;
+}
+
+WIDE_VECTORS int bones_measure(const bones_t *bones, vec3 point, float *restrict squared)
+{
+    const int count = bones->count;
+    const float *restrict columns = bones->columns;
+    for (int b = 0; b < count; b++) {
+        const float x = point.x - columns[b], y = point.y - columns[count + b], z = point.z - columns[2 * count + b];
+        const float dx = columns[3 * count + b], dy = columns[4 * count + b], dz = columns[5 * count + b];
+        const float along = (x * dx + y * dy + z * dz) * columns[6 * count + b];
+        const float t = (fabsf(along) - fabsf(along - 1) + 1) / 2; // clamped to [0, 1] without a branch
+        squared[b] = square(x - t * dx) + square(y - t * dy) + square(z - t * dz);
+    }
+    int nearest = 0;
+    float least = squared[0];
+    for (int b = 1; b < count; b++) {
+        nearest = squared[b] < least ? b : nearest;
+        least = lesser(squared[b], least);
+    }
+    return nearest;
+}
