@@ -1,0 +1,39 @@
+#include "body/lookup.h"
+
+#include "base/spelling.h"
+#include "body/joints.h"
+
+#include <string.h>
+
+static int joint_with_bare_name(const skeleton_t *skeleton, const char *text)
+{
+    for (int j = 0; j < skeleton->joints.count; j++) {
+        const char *colon = strrchr(skeleton->joints.items[j].name, ':');
+        if (colon && strcmp(colon + 1, text) == 0)
+            return j;
+    }
+    return -1;
+}
+
+int joint_called(arena_t *arena, const skeleton_t *skeleton, const char *text, const char *place)
+{
+    role_t role;
+    int joint = joint_with_name(skeleton, text);
+    if (joint < 0 && role_parse(text, &role) && role.part != PART_NONE)
+        joint = joint_with_role(skeleton, role);
+    if (joint < 0)
+        joint = joint_with_bare_name(skeleton, text);
+    if (joint >= 0)
+        return joint;
+    spelling_t spelling = {.word = text};
+    for (int j = 0; j < skeleton->joints.count; j++) {
+        const joint_t *candidate = &skeleton->joints.items[j];
+        spelling_offer(&spelling, candidate->name);
+        if (candidate->role.part != PART_NONE)
+            spelling_offer(&spelling, arena_format(arena, "%s", role_text(candidate->role).text));
+    }
+    const char *otherwise =
+        arena_format(arena, "give a joint's name or role, such as '%s'", skeleton->joints.items[0].name);
+    fail(arena_context(arena), FAILURE_INPUT, "%s: the skeleton has no joint '%s'; %s", place, text,
+         spelling_advice(arena, &spelling, otherwise));
+}

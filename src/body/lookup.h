@@ -1,0 +1,8 @@
+// Finds the joint that a user means.
+#pragma once
+
+#include "body/skeleton.h"
+
+// By its name, its role, or its name without a prefix such as "mixamorig:". Otherwise fails, with a message that
+// begins with `place` and suggests the nearest joint.
+int joint_called(arena_t *arena, const skeleton_t *skeleton, const char *text, const char *place);
