@@ -37,6 +37,18 @@ add_library(sinew_core OBJECT ${core_sources})
 target_include_directories(sinew_core PUBLIC src include)
 target_include_directories(sinew_core SYSTEM PUBLIC ${SUITESPARSE_INCLUDE})
 target_link_libraries(sinew_core PUBLIC PkgConfig::PACKAGES meshoptimizer::meshoptimizer ${AMD_LIBRARY} ${LDL_LIBRARY} m)
+target_compile_definitions(sinew_core PRIVATE SINEW_BUILDING SINEW_VERSION="${PROJECT_VERSION}")
+
+add_library(sinew SHARED)
+target_include_directories(sinew PUBLIC include)
+target_link_libraries(sinew PRIVATE sinew_core)
+set_target_properties(sinew PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+
+# The command has the library's objects in it: it runs from wherever it is copied to, and starts sooner.
+file(GLOB cli_sources CONFIGURE_DEPENDS app/cli/*.c)
+add_executable(sinew-cli ${cli_sources})
+target_link_libraries(sinew-cli PRIVATE sinew_core)
+set_target_properties(sinew-cli PROPERTIES OUTPUT_NAME sinew)
 
 file(GLOB unit_sources CONFIGURE_DEPENDS tests/unit/*.c)
 if(SINEW_TESTS AND unit_sources)
@@ -47,6 +59,8 @@ endif()
 
 if(PROJECT_IS_TOP_LEVEL)
     set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+    add_executable(rig-example examples/rig.c)
+    target_link_libraries(rig-example PRIVATE sinew)
     file(GLOB tools CONFIGURE_DEPENDS tools/*/CMakeLists.txt)
     foreach(tool ${tools})
         cmake_path(GET tool PARENT_PATH folder)

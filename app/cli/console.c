@@ -1,0 +1,84 @@
+#include "console.h"
+
+#include "base/terminal.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { BAR_WIDTH = 24 };
+enum { RED = 31, GREEN = 32, YELLOW = 33, CYAN = 36 };
+
+console_t console_open(void)
+{
+    const char *kind = getenv("TERM"), *no_colour = getenv("NO_COLOR");
+    const bool terminal = stderr_is_terminal() && !(kind && strcmp(kind, "dumb") == 0);
+    return (console_t){.terminal = terminal, .colour = terminal && !(no_colour && no_colour[0])};
+}
+
+void console_progress(void *user, const char *step, double fraction)
+{
+    console_t *console = user;
+    const int percent = (int)(100 * fraction);
+    if (!console->terminal || (percent <= console->percent && strcmp(step, console->step) == 0))
+        return;
+    console->percent = percent > console->percent ? percent : console->percent;
+    (void)snprintf(console->step, sizeof console->step, "%s", step);
+    char bar[BAR_WIDTH + 1] = "";
+    for (int i = 0; i < BAR_WIDTH; i++)
+        bar[i] = 100 * i < console->percent * BAR_WIDTH ? '#' : '-';
+    (void)fprintf(stderr, "\r[%s] %3d%% %s\033[K", bar, console->percent, console->step);
+    console->bar_shown = true;
+}
+
+// Names come from strangers' files, so control characters are not passed on to the terminal.
+static void print_plain(const char *text)
+{
+    for (; *text; text++)
+        (void)fputc((unsigned char)*text < ' ' || *text == '\x7f' ? '?' : *text, stderr);
+}
+
+static void print_labelled(console_t *console, int colour, const char *label, const char *text)
+{
+    if (console->bar_shown)
+        (void)fputs("\r\033[K", stderr);
+    console->bar_shown = false;
+    if (console->colour)
+        (void)fprintf(stderr, "\033[1;%dm%s:\033[0m ", colour, label);
+    else
+        (void)fprintf(stderr, "%s: ", label);
+    print_plain(text);
+}
+
+void console_findings(console_t *console, const sinew_report *report)
+{
+    static const struct {
+        const char *label;
+        int colour;
+    } looks[] = {[SINEW_SEVERITY_INFO] = {"note", CYAN},
+                 [SINEW_SEVERITY_WARNING] = {"warning", YELLOW},
+                 [SINEW_SEVERITY_ERROR] = {"error", RED}};
+    for (int i = 0; i < sinew_report_finding_count(report); i++) {
+        const sinew_finding finding = sinew_report_finding(report, i);
+        print_labelled(console, looks[finding.severity].colour, looks[finding.severity].label, finding.message);
+        if (finding.count > 1)
+            (void)fprintf(stderr, " (%d times)", finding.count);
+        if (finding.fix) {
+            (void)fputs("\n  fix: ", stderr);
+            print_plain(finding.fix);
+        }
+        (void)fputc('\n', stderr);
+    }
+}
+
+void console_done(console_t *console, const sinew_report *report)
+{
+    print_labelled(console, GREEN, "wrote", sinew_report_output(report));
+    (void)fprintf(stderr, " (%s)\n", sinew_report_summary(report));
+}
+
+void console_error(console_t *console, const char *message)
+{
+    print_labelled(console, RED, "error", message);
+    (void)fputc('\n', stderr);
+}

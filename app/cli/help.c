@@ -1,0 +1,130 @@
+#include "help.h"
+
+#include "arguments.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { PAGE_WIDTH = 80, HELP_COLUMN = 26 };
+
+typedef void option_printer_t(arena_t *arena, const sinew_option_info *option);
+
+// Continues a line that has reached `margin`.
+static void print_wrapped(const char *text, int margin)
+{
+    for (int column = margin; *text; text += strspn(text, " ")) {
+        const int length = (int)strcspn(text, " ");
+        if (column > margin && column + 1 + length > PAGE_WIDTH)
+            column = printf("\n%*s", margin, "") - 1;
+        column += printf("%s%.*s", column > margin ? " " : "", length, text);
+        text += length;
+    }
+    putchar('\n');
+}
+
+static const char *option_form(arena_t *arena, const sinew_option_info *option)
+{
+    const char letter = program_option_letter(option);
+    const char *value = option->value ? arena_format(arena, " %s%s", option->value, option->list ? "..." : "") : "";
+    return arena_format(arena, "%s--%s%s", letter ? arena_format(arena, "-%c, ", letter) : "", option->name, value);
+}
+
+static const char *option_meaning(arena_t *arena, const sinew_option_info *option)
+{
+    const char *text = option->help;
+    for (int i = 0; option->choices && option->choices[i]; i++)
+        text = arena_format(arena, "%s %s%s%s", text, i ? "" : "One of ", option->choices[i],
+                            option->choices[i + 1] ? "," : ".");
+    if (option->type == SINEW_OPTION_INTEGER)
+        text = arena_format(arena, "%s From %d to %d.", text, option->low, option->high);
+    if (option->repeats && !option->list)
+        text = arena_format(arena, "%s May be repeated.", text);
+    return option->preset ? arena_format(arena, "%s Default: %s.", text, option->preset) : text;
+}
+
+static void print_options(arena_t *arena, const sinew_stage_info *stage, bool common, option_printer_t *print)
+{
+    for (int i = 0; common && program_option(i); i++)
+        print(arena, program_option(i));
+    for (int i = 0; sinew_stage_option(stage, i); i++)
+        if (sinew_stage_option(stage, i)->common == common)
+            print(arena, sinew_stage_option(stage, i));
+}
+
+static void print_option_lines(arena_t *arena, const sinew_option_info *option)
+{
+    printf("  %-*s ", HELP_COLUMN - 3, option_form(arena, option));
+    print_wrapped(option_meaning(arena, option), HELP_COLUMN);
+}
+
+void print_overview(void)
+{
+    puts("Sinew gives 3D models skeletons and skin weights.\n\nUsage: sinew COMMAND MODEL [-o OUT] "
+         "[options]\n\nCommands:");
+    for (int i = 0; sinew_stage_at(i); i++)
+        printf("  %-8s%s\n", sinew_stage_at(i)->name, sinew_stage_at(i)->summary);
+    printf("\nExample:\n  %s\n\n", sinew_stage_at(0)->example);
+    puts("  sinew COMMAND --help    the command's options\n  sinew --reference       every command and option, as "
+         "Markdown\n  sinew --version");
+}
+
+void print_stage_help(arena_t *arena, const sinew_stage_info *stage)
+{
+    printf("Usage: sinew %s MODEL [-o OUT] [options]\n\n", stage->name);
+    print_wrapped(stage->help, 0);
+    printf("\nExample:\n  %s\n\nOptions:\n", stage->example);
+    print_options(arena, stage, false, print_option_lines);
+    puts("\nOptions of every command:");
+    print_options(arena, stage, true, print_option_lines);
+}
+
+static void print_option_row(arena_t *arena, const sinew_option_info *option)
+{
+    printf("| `%s` | %s |\n", option_form(arena, option), option_meaning(arena, option));
+}
+
+static void print_option_table(arena_t *arena, const sinew_stage_info *stage, bool common)
+{
+    puts("\n| Option | Meaning |\n|---|---|");
+    print_options(arena, stage, common, print_option_row);
+}
+
+static void print_assets(const sinew_stage_info *stage, sinew_relation relation, const char *label)
+{
+    printf("- %s: %s", label, sinew_stage_asset(stage, relation, 0) ? "" : "nothing");
+    for (int i = 0; sinew_stage_asset(stage, relation, i); i++)
+        printf("%s%s", i ? ", " : "", sinew_stage_asset(stage, relation, i));
+    putchar('\n');
+}
+
+static void print_stage_section(arena_t *arena, const sinew_stage_info *stage)
+{
+    printf("\n## sinew %s\n\n%s\n\n```sh\n%s\n```\n\n", stage->name, stage->help, stage->example);
+    print_assets(stage, SINEW_NEEDS, "Needs");
+    print_assets(stage, SINEW_MAKES, "Makes");
+    print_assets(stage, SINEW_SPOILS, "Spoils");
+    print_option_table(arena, stage, false);
+    puts("\n| `--json` field | Meaning |\n|---|---|");
+    for (int i = 0; sinew_stage_result(stage, i); i++)
+        printf("| `%s` | %s |\n", sinew_stage_result(stage, i)->name, sinew_stage_result(stage, i)->help);
+}
+
+void print_reference(arena_t *arena)
+{
+    puts("# Command reference\n\n"
+         "<!-- Generated from the stage table: build/sinew --reference > docs/reference.md -->\n\n"
+         "`sinew COMMAND MODEL [-o OUT] [options]`\n\n"
+         "| Exit code | Meaning |\n|---|---|\n"
+         "| 0 | Done, perhaps with findings. |\n"
+         "| 1 | It could not be done, or was cancelled. No result is written. |\n"
+         "| 2 | Wrong usage. |\n\n"
+         "Messages go to standard error, with a progress bar and colour only on a terminal; `NO_COLOR` is honoured.\n"
+         "The `--json` object has `output`, the command's own fields and `findings`. Each finding has a stable `code`, "
+         "a\n"
+         "`severity` (`info`, `warning` or `error`), a `message`, a `count` and, where there is one, a `fix`. After a\n"
+         "failure the object has `findings` alone, and the last of them is the error.\n\n"
+         "## Every command");
+    print_option_table(arena, sinew_stage_at(0), true);
+    for (int i = 0; sinew_stage_at(i); i++)
+        print_stage_section(arena, sinew_stage_at(i));
+}

@@ -1,0 +1,116 @@
+// The `sinew` command.
+#include "arguments.h"
+#include "console.h"
+#include "help.h"
+
+#include <signal.h>
+#include <stdio.h>
+
+enum { EXIT_DONE, EXIT_NOT_DONE, EXIT_USAGE };
+
+typedef struct {
+    int argument_count;
+    char **arguments;
+    sinew_context *context;
+    sinew_report *report;
+    arena_t *arena;
+    invocation_t invocation;
+    console_t console;
+} program_t;
+
+static sinew_context *_Atomic running; // a signal handler takes no argument
+
+// A second Ctrl-C ends the program at once.
+static void cancel(int number)
+{
+    (void)signal(number, SIG_DFL);
+    sinew_context *context = running;
+    if (context)
+        sinew_context_cancel(context); // NOLINT(bugprone-signal-handler): it only stores to an atomic flag
+}
+
+static void read_and_explain(void *argument)
+{
+    program_t *program = argument;
+    const invocation_t *invocation = &program->invocation;
+    program->arena = arena_create(program->context);
+    read_arguments(program->arena, program->argument_count, program->arguments, &program->invocation);
+    if (invocation->action == ACTION_VERSION)
+        printf("sinew %s\n", sinew_version());
+    else if (invocation->action == ACTION_REFERENCE)
+        print_reference(program->arena);
+    else if (invocation->action == ACTION_HELP && invocation->options)
+        print_stage_help(program->arena, sinew_options_stage(invocation->options));
+    else if (invocation->action == ACTION_HELP)
+        print_overview();
+}
+
+static sinew_status run(program_t *program)
+{
+    const invocation_t *invocation = &program->invocation;
+    sinew_status status = sinew_context_set_threads(program->context, invocation->threads);
+    if (status != SINEW_OK)
+        return status;
+    if (!invocation->quiet)
+        sinew_context_set_progress(program->context, console_progress, &program->console);
+    sinew_context_set_memory_limit(program->context, (size_t)invocation->max_memory_mib << 20U);
+    running = program->context;
+    (void)signal(SIGINT, cancel);
+    (void)signal(SIGTERM, cancel);
+    status = sinew_run_file(invocation->options, invocation->model, invocation->output, program->report);
+    running = NULL;
+    sinew_context_set_memory_limit(program->context, 0);
+    return status;
+}
+
+static sinew_status print_json(const program_t *program, sinew_status outcome)
+{
+    const char *json = NULL;
+    sinew_status status = sinew_report_add_error(program->report, outcome);
+    if (status == SINEW_OK)
+        status = sinew_report_json(program->report, &json);
+    if (status == SINEW_OK)
+        puts(json);
+    return status;
+}
+
+static sinew_status tell_outcome(program_t *program, sinew_status outcome)
+{
+    if (!program->invocation.quiet)
+        console_findings(&program->console, program->report);
+    if (outcome != SINEW_OK)
+        console_error(&program->console, sinew_context_error(program->context));
+    else if (!program->invocation.quiet)
+        console_done(&program->console, program->report);
+    const sinew_status printed = program->invocation.json ? print_json(program, outcome) : SINEW_OK;
+    return outcome != SINEW_OK ? outcome : printed;
+}
+
+static sinew_status perform(program_t *program)
+{
+    program->context = sinew_context_create();
+    if (!program->context || sinew_report_create(program->context, &program->report) != SINEW_OK) {
+        console_error(&program->console, "out of memory");
+        return SINEW_ERROR_MEMORY;
+    }
+    if (!context_try(program->context, read_and_explain, program))
+        return tell_outcome(program, (sinew_status)program->context->failure);
+    return program->invocation.action == ACTION_RUN ? tell_outcome(program, run(program)) : SINEW_OK;
+}
+
+int main(int count, char **arguments)
+{
+    program_t program = {.argument_count = count, .arguments = arguments, .console = console_open()};
+    sinew_status status = perform(&program);
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        console_error(&program.console, "standard output could not be written");
+        status = SINEW_ERROR_SYSTEM;
+    }
+    sinew_options_destroy(program.invocation.options);
+    sinew_report_destroy(program.report);
+    arena_close(program.arena);
+    sinew_context_destroy(program.context);
+    if (status == SINEW_OK)
+        return EXIT_DONE;
+    return status == SINEW_ERROR_USAGE ? EXIT_USAGE : EXIT_NOT_DONE;
+}

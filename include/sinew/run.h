@@ -1,0 +1,11 @@
+// Runs the stage that a set of options was made for. All arguments belong to one context; `report` may be NULL.
+#pragma once
+
+#include "sinew/document.h"
+
+SINEW_API sinew_status sinew_run(const sinew_options *options, sinew_document *input, sinew_report *report,
+                                 sinew_document **result);
+
+// Reads, runs and writes. With a NULL `output`, the result is NAME.STAGE.glb beside the input.
+SINEW_API sinew_status sinew_run_file(const sinew_options *options, const char *input, const char *output,
+                                      sinew_report *report);

@@ -1,0 +1,62 @@
+#include "run/document.h"
+
+#include "run/call.h"
+#include "run/options.h"
+#include "run/report.h"
+
+typedef struct {
+    const char *path;
+    const sinew_options *options;
+    sinew_report *report;
+    const document_t *to_write;
+    sinew_document *read;
+} request_t;
+
+sinew_document *document_handle(arena_t *arena, const document_t *document, sinew_document *source)
+{
+    sinew_document *handle = NEW(arena, sinew_document, 1);
+    *handle = (sinew_document){arena, document, source, 1};
+    if (source)
+        source->holders++;
+    return handle;
+}
+
+void sinew_document_destroy(sinew_document *document)
+{
+    while (document && --document->holders == 0) {
+        sinew_document *source = document->source;
+        arena_close(document->arena);
+        document = source;
+    }
+}
+
+static void read_document(call_t *call)
+{
+    request_t *request = call->arguments;
+    const read_options_t reading = options_for_reading(request->options);
+    findings_t *findings = &report_or_spare(call->scratch, request->report)->findings;
+    arena_t *arena = call_keep(call);
+    request->read = document_handle(arena, io_read(arena, request->path, &reading, findings), NULL);
+}
+
+sinew_status sinew_document_read(sinew_context *context, const char *path, const sinew_options *options,
+                                 sinew_report *report, sinew_document **document)
+{
+    request_t request = {.path = path, .options = options, .report = report};
+    const sinew_status status = call_guarded(context, read_document, &request);
+    *document = request.read;
+    return status;
+}
+
+static void write_document(call_t *call)
+{
+    const request_t *request = call->arguments;
+    io_write(call->scratch, request->to_write, request->path,
+             &report_or_spare(call->scratch, request->report)->findings);
+}
+
+sinew_status sinew_document_write(const sinew_document *document, const char *path, sinew_report *report)
+{
+    request_t request = {.path = path, .report = report, .to_write = document->document};
+    return call_guarded(arena_context(document->arena), write_document, &request);
+}

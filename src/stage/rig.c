@@ -1,0 +1,157 @@
+// sinew rig: a skeleton and weights for a model.
+#include "body/adopt.h"
+#include "body/design.h"
+#include "body/plan_names.h"
+#include "skin/rows.h"
+#include "stage/objects.h"
+
+typedef struct {
+    int plan; // in `plan_choices`
+    int names, max_joints;
+    vec3 up, forward;
+    bool no_fingers, root, twist, sockets;
+    const input_file_t *hints;
+    bytes_t *save_hints;
+    object_settings_t objects;
+} settings_t;
+
+#define FIELD(name) .field = offsetof(settings_t, name)
+static const option_t options[] = {
+    {{"plan", SINEW_OPTION_CHOICE, "PLAN",
+      "The body plan. A chain is a thing that only bends, such as a flag, and is never detected.", .preset = "auto",
+      .choices = plan_choices},
+     FIELD(plan)},
+    {{"names", SINEW_OPTION_CHOICE, "SCHEME",
+      "Whose joint names and hierarchy to use; auto is mixamo for a biped and plain for the rest.", .preset = "auto",
+      .choices = names_choices},
+     FIELD(names)},
+    {{"up", SINEW_OPTION_DIRECTION, "AXIS",
+      .help = "Which way is up, if it is found wrongly: +y, -z and so on, or X,Y,Z. The model is not turned."},
+     FIELD(up)},
+    {{"forward", SINEW_OPTION_DIRECTION, "AXIS", .help = "Which way the body faces, if it is found wrongly."},
+     FIELD(forward)},
+    {{"hints", SINEW_OPTION_FILE, "FILE",
+      .help = "Pin the joints that this JSON file lists, and fit the rest around them."},
+     FIELD(hints)},
+    {{"save-hints", SINEW_OPTION_OUTPUT, "FILE", .help = "Also write the joints as a hints file to start from."},
+     FIELD(save_hints)},
+    {{"max-joints", SINEW_OPTION_INTEGER, "N", "The most joints in the skin, weightless ones included.", .low = 1,
+      .high = 1024},
+     FIELD(max_joints)},
+    {{"no-fingers", SINEW_OPTION_FLAG, .help = "Give each hand a single joint."}, FIELD(no_fingers)},
+    {{"root", SINEW_OPTION_FLAG, .help = "Add a weightless root on the ground."}, FIELD(root)},
+    {{"twist", SINEW_OPTION_FLAG, .help = "Add a twist joint to the upper and lower bone of each arm and leg."},
+     FIELD(twist)},
+    {{"sockets", SINEW_OPTION_FLAG, .help = "Add weightless attachment points on the hands, head and back."},
+     FIELD(sockets)},
+    OBJECT_OPTIONS(settings_t),
+};
+
+static const sinew_result_info results[] = {
+    {"plan", "The body plan that was fitted."},
+    {"runner_up", "The plan that fitted next best."},
+    {"confidence", "That the skeleton is usable as it is, from 0 to 1."},
+    {"up", "The body's up, as a unit vector in world space."},
+    {"forward", "The way that the body faces, likewise."},
+    {"joints", "Parents first, each with its `name`, `role`, `parent` (an index, or -1), world `position`, and whether "
+               "it `deforms`."},
+    {"unweighted", "How many vertices no joint moves."},
+};
+
+// An object with no rig of its own can be rigged beside others that keep theirs.
+static const document_t *without_rig(const job_t *job, const char *mesh)
+{
+    bool rigged = !mesh;
+    for (int n = 0; n < job->document->nodes.count && !rigged; n++)
+        rigged = job->document->nodes.items[n].skin >= 0 && object_is_named(job->document, n, mesh);
+    return rigged ? document_remove_rig(job->arena, job->document, job->findings) : job->document;
+}
+
+static wishes_t read_wishes(arena_t *arena, const settings_t *settings)
+{
+    return (wishes_t){
+        .fit = {.plan_given = settings->plan > 0,
+                .plan = settings->plan > 0 ? settings->plan - 1 : PLAN_BIPED,
+                .up = settings->up,
+                .forward = settings->forward,
+                .no_fingers = settings->no_fingers,
+                .max_joints = settings->max_joints},
+        .hints = settings->hints ? hints_parse(arena, settings->hints->path, settings->hints->bytes) : (hints_t){0},
+        .names = settings->names,
+        .root = settings->root,
+        .twist = settings->twist,
+        .sockets = settings->sockets,
+    };
+}
+
+static void report_doubts(const job_t *job, const fit_t *fit)
+{
+    if (fit->plan_unsure)
+        findings_add(job->findings, SEVERITY_WARNING, "plan_unsure",
+                     arena_format(job->scratch, "choose the plan yourself, as in --plan %s", plan_name(fit->runner_up)),
+                     "no body plan fits this shape well, so it was rigged as a biped");
+    if (fit->confidence < LOW_CONFIDENCE)
+        findings_add(job->findings, SEVERITY_WARNING, "low_confidence",
+                     "if the plan or the facing is wrong, set --plan, --up or --forward; if a joint is, write "
+                     "--save-hints FILE, move it there and pass --hints FILE; leave props out with --mesh or --rigid",
+                     "the skeleton may not fit this model (confidence %d%%); look at it before you use it",
+                     (int)(100 * fit->confidence));
+}
+
+static void report_rig(job_t *job, const fit_t *fit, const weights_t *weights)
+{
+    arena_t *arena = job->scratch;
+    const skeleton_t *skeleton = &fit->skeleton;
+    json_put_string(arena, job->results, "plan", plan_name(skeleton->plan));
+    json_put_string(arena, job->results, "runner_up", plan_name(fit->runner_up));
+    json_put_float(arena, job->results, "confidence", fit->confidence);
+    json_put_floats(arena, job->results, "up", skeleton->up.at, 3);
+    json_put_floats(arena, job->results, "forward", skeleton->forward.at, 3);
+    json_t *joints = json_put_array(arena, job->results, "joints");
+    for (int j = 0; j < skeleton->joints.count; j++) {
+        const joint_t *joint = &skeleton->joints.items[j];
+        json_t *entry = json_put_object(arena, joints, NULL);
+        json_put_string(arena, entry, "name", joint->name);
+        json_put_string(arena, entry, "role", role_text(joint->role).text);
+        json_put_int(arena, entry, "parent", joint->parent);
+        json_put_floats(arena, entry, "position", joint->position.at, 3);
+        json_put_bool(arena, entry, "deforms", joint->deforms);
+    }
+    json_put_int(arena, job->results, "unweighted", rows_count_empty(weights));
+    job->summary = arena_format(arena, "%s, %d joints, confidence %d%%", plan_name(skeleton->plan),
+                                skeleton->joints.count, (int)(100 * fit->confidence));
+}
+
+static document_t *rig(job_t *job)
+{
+    const settings_t *settings = job->settings;
+    arena_t *scratch = job->scratch;
+    const wishes_t wishes = read_wishes(scratch, settings);
+    const document_t *bare = without_rig(job, settings->objects.mesh);
+    const objects_t objects = gather_objects(scratch, bare, &settings->objects);
+    const fit_t fit = design_skeleton(scratch, &objects.surface, &wishes);
+    weights_t weights = bind_objects(scratch, &objects, &fit.skeleton);
+    hold_rigid_objects(scratch, &objects, &fit.skeleton, &weights);
+    report_doubts(job, &fit);
+    report_rig(job, &fit, &weights);
+    if (settings->save_hints)
+        *settings->save_hints = bytes_of_text(hints_print(scratch, &fit.skeleton));
+    const rig_t made = {rig_joints_of(scratch, &fit.skeleton), fit.skeleton.joints.count, rows_for_document(&weights),
+                        plan_name(fit.skeleton.plan)};
+    return document_attach_rig(job->arena, bare, &objects.gathered, &made, job->findings);
+}
+
+const stage_t rig_stage = {
+    .info = {"rig", "Give a model a fitted skeleton and skin weights.",
+             "Detects the body plan, fits a skeleton to the anatomy and binds smooth weights. No vertex moves, and "
+             "materials, textures and morph targets are kept. A rig that the model has is replaced, with its clips.",
+             "sinew rig wolf.glb --plan quadruped -o wolf-rigged.glb"},
+    .options = options,
+    .option_count = COUNT_OF(options),
+    .results = results,
+    .result_count = COUNT_OF(results),
+    .settings_size = sizeof(settings_t),
+    .makes = ASSET_SKELETON | ASSET_WEIGHTS,
+    .spoils = ASSET_CLIPS,
+    .run = rig,
+};
