@@ -52,12 +52,15 @@ int influences_tidy_row(uint16_t *joints, float *amounts, int width)
     return used;
 }
 
-// The heaviest takes the rounding residue, since the sum is checked to a float's last digits.
+// The heaviest takes the rounding residue, since the sum is checked to a float's last digits. A row that passes that
+// check with room to spare keeps its bits.
 static void normalise_row(float *amounts, int used)
 {
     double total = 0, others = 0;
     for (int i = 0; i < used; i++)
         total += amounts[i];
+    if (used && fabs(total - 1) <= 1e-7 * used)
+        return;
     for (int i = 1; i < used; i++) {
         amounts[i] = (float)(amounts[i] / total);
         others += amounts[i];
