@@ -127,6 +127,19 @@ static void find_tips(skeleton_t *skeleton, const int *children)
     }
 }
 
+// An eye's tip marks its radius: that of what it moves now or, failing that, of the nearest skin.
+static void measure_eye(joint_t *eye, int joint, const soup_t *soup, rig_weights_t weights)
+{
+    float nearest = INFINITY, held = 0;
+    for (size_t p = 0; p < (size_t)soup->point_count; p++) {
+        const float distance = v3_distance(soup->points[p], eye->position);
+        nearest = lesser(nearest, distance);
+        if (weights.joints[p * weights.width] == joint && weights.amounts[p * weights.width] > 0)
+            held = greater(held, distance);
+    }
+    eye->tip = v3_step(eye->position, eye->axes[1], held > 0 ? held : nearest);
+}
+
 static joint_t adopted(const found_joint_t *found, bool leaf)
 {
     joint_t joint = {.name = found->joint.name, .parent = found->joint.parent, .position = found->joint.position};
@@ -160,6 +173,9 @@ skeleton_t adopt_skeleton(arena_t *arena, const found_skeleton_t *found, const s
     for (int j = 0; j < found->joint_count && !any; j++)
         skeleton.joints.items[j].deforms = !found->joints[j].flattened;
     find_tips(&skeleton, children);
+    for (int j = 0; j < found->joint_count; j++)
+        if (skeleton.joints.items[j].role.part == PART_EYE)
+            measure_eye(&skeleton.joints.items[j], j, soup, weights);
     return skeleton;
 }
 

@@ -5,7 +5,8 @@
 #include "body/frames.h"
 #include "body/hint_pins.h"
 #include "body/naming.h"
-#include "body/plan_names.h"
+
+#include <limits.h>
 
 // The cosine beyond which up and forward are too nearly the same line to set a frame.
 static const float MOST_ALIGNED = 0.95f;
@@ -30,18 +31,23 @@ static fit_options_t merged_options(arena_t *arena, const wishes_t *wishes)
     return options;
 }
 
-// The fit is given the pins on anatomy; those on joints that are added afterwards only move their own joint.
-static fit_t fit_around_pins(arena_t *arena, const surface_t *surface, fit_options_t options, const pins_t *pins)
+// Whether the fit places the joint, rather than a naming scheme or an option that adds it afterwards.
+static bool is_fitted(const wishes_t *wishes, role_t role)
 {
-    pins_t anatomical = {0};
-    for (int i = 0; i < pins->count; i++) {
-        const role_t role = pins->items[i].role;
-        if (role.part != PART_ROOT && (role.use == USE_BONE || role.use == USE_END))
-            PUSH(arena, anatomical, pins->items[i]);
-    }
-    options.pins = anatomical.items;
-    options.pin_count = anatomical.count;
-    return fit_skeleton(arena, surface, &options);
+    const bool added_neck = role.part == PART_NECK && role.index && scheme_for(wishes->names, PLAN_BIPED)->neck_joints;
+    return role.part != PART_ROOT && !added_neck && (role.use == USE_BONE || role.use == USE_END);
+}
+
+static fit_options_t pinned_options(arena_t *arena, const wishes_t *wishes, const pins_t *pins)
+{
+    pins_t fitted = {0};
+    for (int i = 0; i < pins->count; i++)
+        if (is_fitted(wishes, pins->items[i].role))
+            PUSH(arena, fitted, pins->items[i]);
+    fit_options_t options = merged_options(arena, wishes);
+    options.pins = fitted.items;
+    options.pin_count = fitted.count;
+    return options;
 }
 
 static void complete(arena_t *arena, skeleton_t *skeleton, const surface_t *surface, const wishes_t *wishes,
@@ -63,35 +69,61 @@ static void complete(arena_t *arena, skeleton_t *skeleton, const surface_t *surf
     orient_joints(skeleton, scheme->level_head);
 }
 
-// How many joints are added to the fitted ones is known only after a fit, so one that leaves no room is repeated.
-static fit_t design_within_budget(arena_t *arena, const surface_t *surface, const wishes_t *wishes, const pins_t *pins)
+typedef struct {
+    arena_t *arena;
+    const surface_t *surface;
+    const wishes_t *wishes;
+    pins_t pins;
+    int reserved; // of the budget, for the joints that are added to the fitted ones
+    fit_t fit;
+} attempt_t;
+
+// How many joints are added is known only after a fit, so one that leaves no room for them is repeated.
+static void design_within_budget(void *argument)
 {
-    fit_options_t options = merged_options(arena, wishes);
+    attempt_t *attempt = argument;
+    fit_options_t options = pinned_options(attempt->arena, attempt->wishes, &attempt->pins);
+    const skeleton_t *skeleton = &attempt->fit.skeleton;
     const int budget = options.max_joints;
-    for (;;) {
-        fit_t fit = fit_around_pins(arena, surface, options, pins);
+    for (attempt->reserved = 0; !budget || attempt->reserved < budget;) {
+        options.max_joints = budget - attempt->reserved;
+        attempt->fit = fit_skeleton(attempt->arena, attempt->surface, &options);
         int fitted = 0;
-        for (int j = 0; j < fit.skeleton.joints.count; j++)
-            fitted += fit.skeleton.joints.items[j].deforms;
-        complete(arena, &fit.skeleton, surface, wishes, pins);
-        const int count = fit.skeleton.joints.count;
-        if (!budget || count <= budget)
-            return fit;
-        if (fitted > options.max_joints || options.max_joints == 1)
-            fail(arena_context(arena), FAILURE_INPUT,
-                 "this %s needs %d joints with these options, and --max-joints is %d; raise it",
-                 plan_name(fit.skeleton.plan), count, budget);
-        options.max_joints = clamp_int(fitted - (count - budget), 1, budget);
+        for (int j = 0; j < skeleton->joints.count; j++)
+            fitted += skeleton->joints.items[j].deforms;
+        complete(attempt->arena, &attempt->fit.skeleton, attempt->surface, attempt->wishes, &attempt->pins);
+        if (!budget || skeleton->joints.count <= budget)
+            return;
+        attempt->reserved = clamp_int(skeleton->joints.count - fitted, attempt->reserved + 1, INT_MAX);
     }
+    fail(arena_context(attempt->arena), FAILURE_INPUT, "that leaves none for the body; raise it");
+}
+
+// A pinned fit may grow a part that an unpinned one lacks, so the hints are held to the latter only once it has failed.
+static fit_t design(attempt_t attempt)
+{
+    context_t *context = arena_context(attempt.arena);
+    if (context_try(context, design_within_budget, &attempt))
+        return attempt.fit;
+    const failure_t failure = context->failure;
+    const char *message = arena_format(attempt.arena, "%s", context->message);
+    if (failure == FAILURE_INPUT && attempt.reserved)
+        fail(context, failure, "--max-joints is %d, of which the other options take %d, and %s",
+             attempt.wishes->fit.max_joints, attempt.reserved, message);
+    if (failure == FAILURE_INPUT && attempt.pins.count) {
+        attempt.pins.count = 0;
+        const fit_t unpinned = design(attempt);
+        require_hinted_joints(attempt.arena, &attempt.wishes->hints, &unpinned.skeleton);
+    }
+    fail(context, failure, "%s", message);
 }
 
 fit_t design_skeleton(arena_t *arena, const surface_t *surface, const wishes_t *wishes)
 {
-    fit_t unpinned = {0};
-    if (hints_need_skeleton(&wishes->hints))
-        unpinned = design_within_budget(arena, surface, wishes, &(pins_t){0});
-    const pins_t pins = pins_from_hints(arena, &wishes->hints, surface, &unpinned.skeleton);
-    const fit_t fit = design_within_budget(arena, surface, wishes, &pins);
+    attempt_t attempt = {.arena = arena, .surface = surface, .wishes = wishes};
+    const fit_t unpinned = hints_need_skeleton(&wishes->hints) ? design(attempt) : (fit_t){0};
+    attempt.pins = pins_from_hints(arena, &wishes->hints, surface, &unpinned.skeleton);
+    const fit_t fit = design(attempt);
     require_hinted_joints(arena, &wishes->hints, &fit.skeleton);
     return fit;
 }

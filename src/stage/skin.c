@@ -134,6 +134,23 @@ static weights_t make_weights(skinning_t *skinning)
     return bind_objects(skinning->job->scratch, &skinning->objects, &skinning->skeleton);
 }
 
+// An object that hangs from a joint is never given a skin here, so --rigid would do nothing to it.
+static void refuse_carried_objects(const skinning_t *skinning)
+{
+    const objects_t *objects = &skinning->objects;
+    for (int s = 0; s < objects->gathered.span_count; s++) {
+        const span_t *span = &objects->gathered.spans[s];
+        if (!objects->rigid_joints[s] || !span->point_count ||
+            skinning->job->document->nodes.items[span->node].skin >= 0)
+            continue;
+        const blend_t row = row_read(&skinning->old, span->first_point);
+        if (row.count)
+            fail(arena_context(skinning->job->scratch), FAILURE_INPUT,
+                 "--rigid: the joint '%s' carries that object as its child already; detach it from there first",
+                 skinning->skeleton.joints.items[row.bones[0]].name);
+    }
+}
+
 static void report_weights(job_t *job, const skeleton_t *skeleton, const weights_t *weights)
 {
     arena_t *arena = job->scratch;
@@ -159,6 +176,7 @@ static document_t *skin(job_t *job)
         const rig_weights_t old = document_weights(scratch, job->document, gathered, &found);
         skinning.skeleton = adopt_skeleton(scratch, &found, &gathered->soup, old);
         skinning.old = rows_from_document(scratch, old, gathered->soup.point_count);
+        refuse_carried_objects(&skinning);
     }
     weights_t weights = make_weights(&skinning);
     hold_rigid_objects(scratch, &skinning.objects, &skinning.skeleton, &weights);
