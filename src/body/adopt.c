@@ -12,7 +12,7 @@ static const float TELLING_SHARE = 0.25f;
 static const char *const control_words[] = {"pole", "target", "socket", "attach", "attachment",
                                             "slot", "mch",    "org",    NULL};
 static const char *const goal_words[] = {"ik", "ctrl", "control", NULL};
-static const char *const marker_words[] = {"end", "nub", "tip", NULL};
+static const char *const marker_words[] = {"end", "leaf", "nub", "tip", NULL};
 
 typedef struct {
     const skeleton_t *skeleton;
