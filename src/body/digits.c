@@ -1,15 +1,16 @@
-// Fingers and toes: the branches of a close-up of each hand and foot.
-#include "body/closeup.h"
+// Fingers and toes: the prongs of each hand and foot.
 #include "body/draft.h"
 #include "body/joints.h"
+#include "geom/prongs.h"
 
-enum { MOST_DIGITS = 5, MOST_BRANCHES = 10 };
+enum { MOST_DIGITS = 5, MOST_PRONGS = 16 };
 #define LEAST_HAND 0.025f // in model sizes
 #define LEAST_FOOT 0.045f
 // These are in lengths of the hand or foot.
-#define LEAST_FINGER 0.17f
-#define LEAST_TOE 0.3f
-#define THICKEST_DIGIT 0.17f
+#define LEAST_FINGER 0.09f
+#define LEAST_TOE 0.25f
+#define SHORTEST_DIGIT 0.45f // from the base to its tip
+#define THINNEST_DIGIT 0.015f
 #define FINGER 0.47f     // from the knuckle to the tip
 #define FREE_FINGER 0.3f // the end of it that is clear of the palm
 
@@ -19,52 +20,36 @@ typedef struct {
     bool has_thumb; // as the first
 } spread_t;
 
-// A digit has air on most sides of its last stretch, which the corner of a mitten has not.
-static bool stands_free(const closeup_t *closeup, const curve_t *line, float length)
+// A nail, a ring or the next segment of a jointed finger is a prong too, but lies along a digit already found.
+static bool repeats_a_digit(const spread_t *spread, const prong_t *prong)
 {
-    const float back = 0.16f * length / curve_length(line);
-    const vec3 place = curve_at(line, 1 - back);
-    const vec3 along = v3_toward(curve_at(line, 1 - 1.5f * back), curve_at(line, 1));
-    const vec3 first = v3_perpendicular(along);
-    const float limit = THICKEST_DIGIT * length;
-    int open = 0;
-    for (int s = 0; s < 8; s++) {
-        const vec3 spoke =
-            v3_step(v3_scale(first, cosf(PI * (float)s / 4)), v3_cross(along, first), sinf(PI * (float)s / 4));
-        open += solid_run(&closeup->solid, place, spoke, limit) < limit;
-    }
-    return open >= 6 && solid_depth_at(&closeup->solid, place) > 0.12f * limit;
+    const vec3 middle = curve_at(&prong->line, 0.6f);
+    for (int d = 0; d < spread->count; d++)
+        if (v3_distance(middle, curve_at(&spread->digits[d], curve_fraction_near(&spread->digits[d], middle))) < prong->radius)
+            return true;
+    return false;
 }
 
-// The lines from the base to the tip of each digit, in the surface's space.
+// The lines from the base to the tip of each digit.
 static spread_t trace_digits(const draft_t *draft, vec3 base, vec3 tip, float least)
 {
     spread_t spread = {.count = 0};
     arena_t *scratch = arena_open(draft->arena);
-    const closeup_t closeup = closeup_of(scratch, draft->shape->surface, base, tip);
-    const limb_graph_t *graph = &closeup.graph;
-    const float length = v3_distance(base, tip) / closeup.surface.size;
-    const vec3 start = surface_from_world(&closeup.surface, base);
-    const vec3 axis = v3_toward(base, tip);
-    float shares[MOST_NODES];
-    for (int n = 0; n < graph->count; n++)
-        shares[n] = 1;
-    branch_t *branches = NEW(scratch, branch_t, MOST_BRANCHES);
-    const int root = graph->count ? graph_node_at(graph, &closeup.solid, start) : 0;
-    const int count =
-        find_branches(graph, &(branch_search_t){shares, root, least * length, 0}, branches, MOST_BRANCHES);
-    for (int b = 0; b < count && spread.count < MOST_DIGITS; b++) {
-        curve_t *line = &branches[b].curve;
-        line->points[0] = start;
-        const vec3 end = curve_at(line, 1);
-        const bool cut_off = v3_length(end) > 0.47f || v3_dot(v3_toward(start, end), axis) < 0.1f;
-        const bool joined = curve_length(line) < 1.6f * v3_distance(start, end);
-        if (cut_off || !joined || !stands_free(&closeup, line, length) ||
-            draft_tissues_at(draft, surface_to_world(&closeup.surface, end))[TISSUE_PROP] > 0.6f)
+    const float length = v3_distance(base, tip);
+    const patch_t patch = patch_cut(scratch, draft->shape->surface, base, tip);
+    prong_t *prongs = NEW(scratch, prong_t, MOST_PRONGS);
+    const int count = find_prongs(scratch, &patch, least * length, prongs, MOST_PRONGS);
+    for (int p = 0; p < count && spread.count < MOST_DIGITS; p++) {
+        const prong_t *prong = &prongs[p];
+        const vec3 end = curve_at(&prong->line, 1);
+        const bool outward = v3_distance(base, end) > SHORTEST_DIGIT * length && v3_dot(v3_toward(base, end), v3_toward(base, tip)) > 0.1f;
+        const bool slender = prong->length > 0.6f * prong->radius && prong->radius > THINNEST_DIGIT * length;
+        if (prong->cut_off || !outward || !slender || repeats_a_digit(&spread, prong) || draft_tissues_at(draft, end)[TISSUE_PROP] > 0.8f)
             continue;
-        for (int i = 0; i < line->count; i++)
-            line->points[i] = surface_to_world(&closeup.surface, line->points[i]);
-        spread.digits[spread.count++] = *line;
+        curve_t *line = &spread.digits[spread.count++];
+        curve_add(line, base);
+        for (int i = 0; i < prong->line.count; i++)
+            curve_add(line, prong->line.points[i]);
     }
     arena_close(scratch);
     return spread;

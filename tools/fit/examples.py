@@ -79,8 +79,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shared", type=Path, help="the folder that holds bench/ and corpus/")
     parser.add_argument("out", type=Path)
-    parser.add_argument("--invented", type=int, default=12000)
-    parser.add_argument("--varied", type=int, default=60, help="for each of the artists' models")
+    parser.add_argument("--invented", type=int, default=14000)
+    parser.add_argument("--varied", type=int, default=48, help="for each of the artists' models")
     given = parser.parse_args()
     given.out.mkdir(parents=True, exist_ok=True)
     cases = [(n, case) for n, case in enumerate(corpus.cases(given.shared)) if not (given.out / f"{case['id']}.pickle").exists()]

@@ -17,7 +17,7 @@ from export import write_layers
 from figure import Figure
 from torch import Tensor, nn
 
-HIDDEN, POINTS, POSES, BATCH = 24, 1200, 4, 1024
+HIDDEN, POINTS, POSES, BATCH = 24, 1200, 4, 512
 WORST = 0.3  # the benchmark's cap on one model's error
 
 
@@ -33,7 +33,7 @@ class Judge(nn.Module):
     def forward(self, features: Tensor, real: Tensor) -> Tensor:
         scaled = (features - self.mean) / self.spread
         if self.training:  # noise keeps it from telling the few models apart by their skeletons
-            scaled = scaled + NOISE * torch.randn_like(scaled)
+            scaled = scaled + NOISE * (torch.rand_like(scaled) - 0.5) * 12**0.5
         alone = self.take(scaled).relu()
         mean = (alone * features[..., 1:2]).sum(1, keepdim=True).expand_as(alone)
         scores = self.score(self.compare(torch.cat([alone, mean], -1)).relu())[..., 0]

@@ -86,9 +86,12 @@ def biped(f: Figure) -> None:
     cartoon, dinosaur = f.chance(0.55), f.chance(0.1)
     head = f.between(0.15, 0.5) if cartoon and not dinosaur else f.between(0.11, 0.16)
     leg = (1 - head) * (f.between(0.28, 0.6) if cartoon else f.between(0.54, 0.63))
+    brute = not dinosaur and f.chance(0.13)
+    if brute:
+        head, leg = f.between(0.1, 0.2), f.between(0.28, 0.48)
     torso = 1 - head - leg
-    girth = f.scaled(0.075, 0.27) if cartoon else f.scaled(0.075, 0.13)
-    lean = f.between(45, 90) if dinosaur else f.between(15, 45) if f.chance(0.15) else f.between(-4, 6)
+    girth = f.between(0.16, 0.3) if brute else f.scaled(0.075, 0.27) if cartoon else f.scaled(0.075, 0.13)
+    lean = f.between(45, 90) if dinosaur else f.between(10, 45) if f.chance(0.1 + 0.4 * brute) else f.between(-4, 6)
     radii = girth * np.array([f.between(0.8, 1.1), f.between(0.7, 1.25), f.between(0.85, 1.3)])
     steps = np.array([swing(180 - lean * 0.8), swing(180 - lean)]) * torso * (0.55 if dinosaur else 0.39)
     flat = f.between(1, 1.3) if dinosaur else f.between(0.6, 1)
@@ -105,7 +108,8 @@ def biped(f: Figure) -> None:
     add_legs(f, "hind", spine[0] - Y * 0.02, X * max(radii[0] * f.between(0.45, 0.62), thigh * 0.9), steps,
              np.array([thigh * (1 + 0.4 * dinosaur), (thigh + ankle) * 0.48, ankle, boot, boot * 0.8]), dinosaur)
     arm = f.between(0.08, 0.25) if dinosaur else (leg + torso) * (f.between(0.3, 0.55) if cartoon else f.between(0.32, 0.4))
-    thick = min(girth * f.between(0.22, 0.5), arm * 0.24)
+    arm *= f.between(1.1, 1.6) if brute else 1
+    thick = min(girth * f.between(0.22, 0.5 + 0.15 * brute), arm * 0.26)
     add_arms(f, spine[2], X * (radii[2] * f.between(0.8, 1.05) + thick * 0.3), arm, thick, dinosaur)
     if not dinosaur and f.chance(0.03):
         add_arms(f, spine[1], X * radii[1], arm * 0.9, thick * 0.9, False, marked=False)
@@ -114,7 +118,7 @@ def biped(f: Figure) -> None:
         add_beast_head(f, spine[2], neck, girth * 0.75, f.between(0.06, 0.15), f.between(0.6, 1.8))
         outfits.add_tail(f, spine[0], swing(-f.between(55, 95)), f.between(0.5, 1.2), girth * f.between(0.6, 0.9))
         return
-    top = f.chain(spine[2], [swing(180 - lean * 1.3) * torso * 0.26, swing(176) * head * 0.93], loose=0.6)
+    top = f.chain(spine[2], [swing(180 - lean * 1.3 - 40 * brute) * torso * 0.26, swing(176) * head * 0.93], loose=0.6)
     skull = head * f.between(0.34, 0.58 if cartoon else 0.42)
     f.tube("trunk", top[:2], min(skull, girth) * f.between(0.4, 0.85))
     f.blob("head", top[1] * 0.56 + top[2] * 0.44 + Z * skull * 0.15, skull, skull * f.between(0.9, 1.25), head * 0.52)
@@ -129,13 +133,13 @@ def biped(f: Figure) -> None:
 def quadruped(f: Figure) -> None:
     sprawls, sits, cartoon = f.chance(0.2), f.chance(0.12), f.chance(0.3)
     girth, leg = f.scaled(0.14, 0.42), f.scaled(0.45, 0.9) if sprawls else f.scaled(0.55, 1.7)
-    girth *= 1.25 if cartoon else 1
-    leg = max(leg, girth * 1.7)
-    rise = f.between(35, 65) if sits else f.between(-8, 15)
+    girth *= f.between(1.1, 1.7) if cartoon else 1
+    leg = max(leg, girth * (1.3 if cartoon else 1.6))
+    rise = f.between(30, 75) if sits else f.between(-30, 30) if f.chance(0.15) else f.between(-8, 12)
     radii = girth * f.random.uniform([0.75, 0.7, 0.85], [1.05, 1.15, 1.1])
     flat, arch = f.between(0.55, 1) if sprawls else f.between(1, 1.45), f.between(-6, 14)
     steps = np.array([swing(90 + rise + arch), swing(90 + rise - arch)]) * 0.5
-    spine = add_trunk(f, ORIGIN, steps, radii, flat, -Y * girth * flat * 0.35)
+    spine = add_trunk(f, ORIGIN, steps, radii, flat, -Y * girth * flat * f.between(0.25, 0.55))
     thick = girth * f.between(0.3, 0.55)
     ankle = thick * f.between(0.28, 0.95)
     thickness = np.array([thick, (thick + ankle) / 2, ankle, ankle * f.between(0.9, 1.2), ankle * f.between(0.7, 1.1)])
@@ -149,7 +153,7 @@ def quadruped(f: Figure) -> None:
         pitch, shares = stances[limb]
         outward = [f.between(55, 95), f.between(5, 40), 30, 30] if sprawls else [f.between(-3, 8) + 15 * (sits and limb == "hind"), 0, 0, 0]
         if sprawls:
-            pitch = [-50, 20, 70, 88] if limb == "fore" else [60, -40, 70, 88]
+            pitch = [-50, 20, 70, 88] if limb == "fore" else [60 + 20 * crook, -40 - 35 * crook, 75, 88]
         steps = np.array([swing(a, b) * s for a, b, s in zip(pitch, outward, shares * f.random.uniform(0.85, 1.15, 4))])
         offset = X * girth * f.between(0.5, 0.75) - Y * girth * flat * (0.55 if limb == "fore" else 0.35)
         reach = max(root[1] + offset[1] - ground, girth * 0.9) / max(-steps[:, 1].sum(), 0.3)
@@ -175,13 +179,16 @@ def quadruped(f: Figure) -> None:
         outfits.add_wings(f, spine[2] - Z * 0.1, (X + Y * 0.6) * girth * 0.5, f.between(1, 3.2), -Z)
     if f.chance(0.12):
         outfits.add_spikes(f, "trunk|prop", spine[0], spine[2], Y * girth * flat * 0.7, girth * f.between(0.4, 1.3))
+    if f.chance(0.07):  # a rider or a load
+        seat = spine[1] + Y * girth * 0.5
+        f.tube("prop|trunk", [seat, seat + Y * f.between(0.3, 1.1)], girth * f.between(0.5, 1), f.between(0.7, 1.6), cap=0.4)
     if f.chance(0.1):  # a shell, a hump or a saddle
         f.blob("trunk|prop", spine[1], girth * f.between(0.8, 1.9), f.between(0.3, 0.85), girth * f.between(0.9, 1.4))
 
 
 def add_bug_legs(f: Figure, pairs: int, wide: float, long: float, length: float) -> None:
-    fan, knee, radius = f.between(25, 70), f.between(75, 150), length * f.scaled(0.015, 0.07)
-    dangling = f.chance(0.15)
+    fan, knee, radius = f.between(25, 70), f.between(75, 150), length * f.scaled(0.013, 0.09)
+    dangling = f.chance(0.22)
     for t in np.linspace(1, -1, pairs):
         yaw = Rotation.from_euler("y", -(t * fan + f.between(-10, 10)), degrees=True)
         angles = [50, 25, -5, 10] if dangling else [knee, f.between(40, 85), f.between(10, 40), f.between(10, 80)]
@@ -195,11 +202,11 @@ def add_bug_legs(f: Figure, pairs: int, wide: float, long: float, length: float)
 
 def bug(f: Figure) -> None:
     pairs = 3 if f.plan == "hexapod" else 4
-    crab, scorpion = f.chance(0.13), pairs == 4 and f.chance(0.25)
+    crab, scorpion = f.chance(0.16), pairs == 4 and f.chance(0.25)
     wide, long = (f.between(0.3, 0.45), 0.27) if crab else (f.between(0.09, 0.22), f.between(0.14, 0.3))
-    f.blob("trunk", ORIGIN, wide, min(wide, 0.2) * f.between(0.7, 1.1), long * 1.15, Z)
-    add_bug_legs(f, pairs, wide, long, f.scaled(0.45, 1.5))
-    skull = min(wide, 0.2) * f.between(0.5, 1.15 if pairs == 3 else 0.8)
+    f.blob("trunk", ORIGIN, wide, min(wide, 0.3) * f.between(0.5, 1.15), long * 1.15, Z)
+    add_bug_legs(f, pairs, wide, long, f.scaled(0.3, 1.5) + 0.15 * crab)
+    skull = min(wide, 0.2) * f.between(0.5, 1.5 if pairs == 3 else 0.9)
     face = Z * (long + skull * f.between(0, 1) * (not crab)) + Y * f.between(-0.04, 0.08)
     f.blob("head", face, skull, skull * 0.85, skull * 1.1, Z)
     f.landmarks.update(pelvis=-Z * long * 0.7, waist=ORIGIN, chest=Z * long * 0.5, head=face - Z * skull * 0.7, head_tip=face + Z * skull)
@@ -209,12 +216,14 @@ def bug(f: Figure) -> None:
         f.tube("tail", path, wide * np.linspace(0.85, f.between(0.2, 0.6), 8) ** (1.6 if curl else 1), 0.8)
         f.landmarks["tail_tip"], f.has_tail = path[-1], True
     elif not crab:
-        back, fat, length = swing(-f.between(35, 115)), wide * f.between(0.8, 2), f.between(0.18, 0.45)
-        f.blob("tail|trunk", -Z * long * f.between(0.4, 1) + back * length * 0.9, fat, fat * f.between(0.7, 1), length, back)
-        f.landmarks["tail_tip"], f.has_tail = -Z * long * 0.7 + back * length * 1.8, True
+        back, fat, length = swing(-f.between(15, 115)), wide * f.between(0.7, 2.2), f.between(0.18, 0.5)
+        waist = -Z * long * f.between(-0.2, 1)
+        f.blob("tail|trunk", waist + back * length * 0.9, fat, fat * f.between(0.7, 1), length, back)
+        f.landmarks["tail_tip"], f.has_tail = waist + back * length * 1.8, True
     if (crab or scorpion) and f.chance(0.9):
-        steps = unit([[1, 0.1, 0.6], [0.3, 0.1, 1], [f.between(-0.7, 0.1), 0, 1], [-0.4, 0, 1]]) * f.between(0.13, 0.25)
-        claw = f.between(0.05, 0.12)
+        dip = f.between(-1.5, 0.8)
+        steps = unit([[1, 0.1, 0.6], [0.3, dip / 2, 1], [f.between(-0.7, 0.1), dip, 1], [-0.4, dip, 1]]) * f.between(0.13, 0.25)
+        claw = f.between(0.05, 0.17)
         outfits.add_pair(f, "arm", Z * long * 0.8, X * wide * 0.6, steps, np.array([0.035, 0.04, 0.05, claw, claw * 0.4]), 0.7)
     if f.chance(0.8):  # antennae, or palps
         heading = [f.between(0.2, 0.9), f.between(0, 1.2) if pairs == 3 else f.between(-0.4, 0.3), 1]
@@ -224,7 +233,7 @@ def bug(f: Figure) -> None:
         steps = f.arc([0.1, -f.between(0, 1), 1], skull * f.between(0.6, 2), 0.3, 2)
         outfits.add_pair(f, "head|extra", face, (X * 0.4 + Z * 0.7 - Y * 0.3) * skull, steps, skull * np.array([0.3, 0.25, 0.1]))
     if pairs == 3 and not crab and f.chance(0.45):
-        span = f.between(0.5, 1.3)
+        span = f.between(0.4, 1.6)
         outfits.add_wings(f, Z * long * 0.3, (X * 0.4 + Y * 0.7) * wide, span, -Z)
         if f.chance(0.4):
             outfits.add_wings(f, -Z * long * 0.5, (X * 0.4 + Y * 0.6) * wide, span * 0.7, -Z, marked=False)
@@ -250,15 +259,15 @@ def octopod(f: Figure) -> None:
 
 def avian(f: Figure) -> None:
     folded = f.chance(0.33)
-    rise, girth = f.between(10, 80) if folded or f.chance(0.4) else f.between(-5, 15), f.scaled(0.28, 0.75)
+    rise, girth = f.between(10, 80) if folded or f.chance(0.4) else f.between(-5, 15), f.scaled(0.28, 0.95)
     axis = swing(90 + rise)
     spine = add_trunk(f, ORIGIN, np.array([axis, axis]) * 0.4, girth * np.array([0.8, 1, 0.85]), f.between(0.9, 1.15), -Y * girth * 0.1, 1.1)
-    skull = girth * f.between(0.35, 0.95)
+    skull = girth * f.between(0.35, 1.15)
     neck = f.arc(swing(min(90 + rise + f.between(0, 50), 180)), girth * 0.8 + f.chance(0.25) * f.between(0.3, 1.3), 0.15, 3)
-    centre = add_beast_head(f, spine[2], neck, girth * f.between(0.35, 0.8), skull, f.scaled(0.5, 2.5))
-    if f.chance(0.15):
+    centre = add_beast_head(f, spine[2], neck, girth * f.between(0.35, 0.8), skull, f.scaled(0.3, 2.5))
+    if f.chance(0.2):
         outfits.add_headgear(f, centre, skull, True)
-    leg, thin = girth + f.scaled(0.15, 1.5), f.scaled(0.025, 0.09)
+    leg, thin = girth + f.scaled(0.15, 1.5), f.scaled(0.025, 0.14)
     trail = f.between(30, 80) * (not folded and f.chance(0.35))
     steps = np.array([swing(a - trail, 4) * s for a, s in zip([35, -20, 10, 88], [leg * 0.25, leg * 0.42, leg * 0.4, f.between(0.15, 0.4)])])
     add_legs(f, "hind", spine[0] + axis * 0.1, (X * 0.42 - Y * 0.2) * girth, steps, np.array([girth * 0.35, girth * f.between(0.15, 0.35), thin, thin, thin]), f.chance(0.8))
@@ -269,7 +278,7 @@ def avian(f: Figure) -> None:
         f.tube("tail", path, widths, [0.9, 0.6, 0.15, 0.08], cap=0.4)
         f.landmarks["tail_tip"], f.has_tail = path[-1], True
     if not folded:
-        outfits.add_wings(f, spine[2] - axis * 0.1, (X + Y * 0.4) * girth * 0.55, f.scaled(1.1, 4.5), -axis)
+        outfits.add_wings(f, spine[2] - axis * 0.1, (X + Y * 0.4) * girth * 0.55, f.scaled(0.9, 5), -axis if f.chance(0.7) else unit(-axis - Y))
         return
     out, length = f.between(0, 0.35), f.between(0.35, 0.6)
     for side in 1, -1:
@@ -280,19 +289,22 @@ def avian(f: Figure) -> None:
 
 
 def serpentine(f: Figure) -> None:
-    count, radius = 28, f.scaled(0.008, 0.05)
+    count, radius = 28, f.scaled(0.008, 0.075)
     t = np.linspace(0, 1, count)
     yaw = f.chance(0.7) * f.between(0.2, 1.5) * np.sin(t * f.between(4, 18) + f.between(0, 6))
     pitch = np.zeros(count)
     if f.chance(0.3):
         yaw, pitch = np.maximum(t - 0.15, 0) ** 0.85 * f.between(6, 15) * f.random.choice([-1, 1]), pitch + radius * f.between(0, 5)
-    if f.chance(0.5):
-        pitch = pitch + f.between(0.8, 2.1) * np.exp(-(((t - f.between(0.13, 0.25)) / f.between(0.07, 0.14)) ** 2))
+    if f.chance(0.55):  # reared, perhaps in an S
+        reared = f.between(0.2, 0.7)
+        sway = f.between(0, 1) * np.sin(t / reared * 2 * np.pi + f.between(-1, 1) + np.pi * f.chance(0.7))
+        lift = np.clip(np.minimum(t / 0.08, (reared - t) / 0.12), 0, 1)
+        pitch, yaw = pitch + lift * (f.between(1, 1.7) + sway), yaw * np.clip((t - reared) * 6 + 1, 0, 1)
     yaw = (yaw - yaw[0]) * np.minimum(t * 6, 1)
     path = f.chain(ORIGIN, -np.stack([np.sin(yaw) * np.cos(pitch), np.sin(pitch), np.cos(yaw) * np.cos(pitch)], 1) / count, loose=0.25)
-    radii = radius * np.interp(np.linspace(0, 1, count + 1), [0, 0.3, f.between(0.5, 0.85), 1], [f.between(0.6, 1), 1, 0.95, f.between(0.1, 0.5)])
+    radii = radius * np.interp(np.linspace(0, 1, count + 1), [0, 0.3, f.between(0.5, 0.85), 1], [f.between(0.6, 1), 1, 0.95, f.between(0.1, 0.7)])
     f.tube("trunk|tail", path, radii, f.between(0.8, 1.1))
-    add_beast_head(f, ORIGIN, Z[None] * radius * 0.3, radii[0], radius * f.between(0.85, 1.7), f.between(0.5, 1.4))
+    add_beast_head(f, ORIGIN, Z[None] * radius * 0.3, radii[0], radius * f.between(0.85, 1.9), f.between(0.5, 1.4))
     if pitch.max() > 0.8 and f.chance(0.35):
         f.tube("trunk", path[1:6], radius * f.between(2, 3.2) * np.array([0.5, 0.9, 1, 0.8, 0.4]), 0.3)
     if f.chance(0.3):
@@ -302,28 +314,32 @@ def serpentine(f: Figure) -> None:
 
 def aquatic(f: Figure) -> None:
     ray, flukes, tall = f.chance(0.1), f.chance(0.3), f.chance(0.45)
-    wide = f.between(0.1, 0.17) if ray else f.scaled(0.045, 0.15)
-    flat = 0.4 if ray else f.between(1.5, 3.2) if tall and not flukes else f.between(0.9, 1.3)
+    wide = f.between(0.1, 0.17) if ray else f.scaled(0.045, 0.24)
+    flat = 0.4 if ray else min(f.between(1.3, 3.5), 0.4 / wide) if tall and not flukes else f.between(0.9, 1.3)
     path = f.chain(Z * 0.5, [-Z / 8] * 8, loose=0.4)
     stalk = f.between(0.15, 0.35)
-    radii = wide * np.array([f.between(0.15, 0.6), f.between(0.65, 0.95), 0.97, 1, 0.92, 0.75, 0.5, stalk * 1.1, stalk * 0.7])
+    radii = wide * np.array([f.between(0.15, 0.7), f.between(0.65, 0.95), 0.97, 1, 0.92, 0.75, 0.5, stalk * 1.1, stalk * 0.7])
     if ray:
         radii[5:] = [wide * 0.2, 0.012, 0.008, 0.005]
     for tissue, span in ("head", slice(0, 3)), ("trunk", slice(1, 6)), ("tail", slice(5, 9)):
         f.tube(tissue, path[span], radii[span], flat, cap=0.4)
     if f.chance(0.2):
+        f.tube("head", [path[2] - Y * wide * flat * 0.5, path[0] - Y * wide * flat * f.between(0.7, 1.4)], [wide * 0.6, wide * 0.4], 0.4)
+    if f.chance(0.2):
         f.tube("head", [path[1], path[0] + Z * f.between(0.03, 0.25)], [wide * 0.4, 0.012])
     f.landmarks.update(head_tip=path[0], head=(path[1] + path[2]) / 2, chest=path[2] * 0.7 + path[3] * 0.3, waist=(path[3] + path[4]) / 2, pelvis=(path[4] + path[5]) / 2)
-    back, lobe, span = unit(path[8] - path[7]), X if flukes else Y, f.between(0.1, 0.28)
-    sweep, notch = f.between(0.08, 0.25), f.between(0.03, 0.2)
+    back, lobe, span = unit(path[8] - path[7]), X if flukes else Y, f.between(0.1, 0.36)
+    sweep, notch = f.between(0.08, 0.35), f.between(0.03, 0.3)
     for sign in () if ray else (1, -1):
         tip = path[8] + back * sweep + lobe * sign * span * (1 if flukes or sign > 0 else f.between(0.5, 1))
         f.sheet("tail", [path[8] - back * 0.05, path[8] + back * notch], [tip - back * 0.03, tip])
     f.landmarks["tail_tip"], f.has_tail = path[8] + back * (0 if ray else (notch + sweep) * 0.45), True
-    for k, sign, share in (3, 1, 0.8), (5, 1, 0.3), (5, -1, 0.4):
+    for k, sign, share in (3, 1, 0.8), (4, 1, 0.25), (5, 1, 0.3), (3, -1, 0.2), (5, -1, 0.45):
         if not ray and f.chance(share):
             foot = path[k:k + 2] + Y * sign * radii[k:k + 2, None] * flat * 0.8 + Z * np.array([[f.between(0, 0.15)], [0]])
-            f.sheet("trunk|extra", foot, foot * [1, 1, 0.7] + (Y * sign - Z * 0.5) * f.between(0.05, 0.2) + Z * foot[1, 2] * 0.3)
+            crest = foot * [1, 1, 0.7] + (Y * sign - Z * 0.5) * f.between(0.05, 0.28) + Z * foot[1, 2] * 0.3
+            chord = np.linalg.norm(foot[1] - foot[0]) / 2
+            f.tube("trunk", [foot.mean(0), crest.mean(0)], [chord, chord * f.between(0.2, 0.8)], f.scaled(0.03, 0.3), Z, 0.3)
     if ray:
         reach = f.between(0.25, 0.5)
         for side in 1, -1:
@@ -331,9 +347,9 @@ def aquatic(f: Figure) -> None:
             f.tube("fin", edge, [0.24, 0.18, 0.1, 0.02], 0.12, Z, 0.3)
             f.mark("wing", side, edge)
     elif f.chance(0.93):
-        outfits.add_wings(f, f.landmarks["chest"], (X * 0.8 - Y * flat * 0.4) * wide, f.scaled(0.1, 0.35), -Z, "fin")
-        if f.chance(0.35):
-            outfits.add_wings(f, path[5], (X * 0.4 - Y * flat * 0.5) * wide, f.scaled(0.06, 0.15), -Z, "fin", False)
+        outfits.add_wings(f, f.landmarks["chest"], (X * 0.8 - Y * flat * 0.4) * wide, f.scaled(0.1, 0.42), -Z, "fin")
+        if f.chance(0.4):
+            outfits.add_wings(f, path[f.random.integers(3, 6)], (X * 0.4 - Y * flat * 0.7) * wide, f.scaled(0.06, 0.25), -Z, "fin", False)
 
 
 def thing(f: Figure) -> None:
@@ -356,8 +372,8 @@ def thing(f: Figure) -> None:
         f.tube("prop", [start, start + np.eye(3)[f.random.integers(3)] * f.between(-0.7, 0.7)], f.scaled(0.02, 0.25), f.scaled(0.2, 1))
 
 
-MAKERS = {"biped": (biped, 0.31), "quadruped": (quadruped, 0.22), "hexapod": (bug, 0.085), "octopod": (octopod, 0.095),
-          "avian": (avian, 0.11), "serpentine": (serpentine, 0.055), "aquatic": (aquatic, 0.085), "none": (thing, 0.04)}
+MAKERS = {"biped": (biped, 0.28), "quadruped": (quadruped, 0.22), "hexapod": (bug, 0.095), "octopod": (octopod, 0.09),
+          "avian": (avian, 0.115), "serpentine": (serpentine, 0.06), "aquatic": (aquatic, 0.1), "none": (thing, 0.04)}
 
 
 def invent(random: np.random.Generator) -> Figure:
@@ -366,6 +382,8 @@ def invent(random: np.random.Generator) -> Figure:
     f.boxy = f.between(0, 1) * f.chance(0.3)
     f.unrest = f.between(0.04, 0.3) * f.chance(0.4)
     MAKERS[plan][0](f)
+    if f.chance(0.2):
+        outfits.add_clutter(f)
     if plan in ("biped", "quadruped", "avian") and f.chance(0.05):
         outfits.add_plinth(f)
     f.transform(Rotation.from_rotvec(random.normal(0, f.unrest * 0.6, 3)).as_matrix() * random.uniform(0.9, 1.1, 3))

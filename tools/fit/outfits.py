@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import numpy as np
-from figure import X, Y, Z, Figure, swing, unit
+from figure import TISSUES, X, Y, Z, Figure, swing, unit
+from scipy.spatial.transform import Rotation
 
 
 def add_tail(f: Figure, base: np.ndarray, heading: np.ndarray, length: float, radius: float) -> None:
-    path = f.chain(base, f.arc(heading, length, 0.22, 6))
+    steps, veer = f.arc(heading, length, 0.25, 6), f.between(-0.5, 0.5) * f.chance(0.25)
+    path = f.chain(base, Rotation.from_rotvec(np.outer(np.arange(6) * veer, Y)).apply(steps))
     bushy = f.chance(0.25)
     profile = np.array([0.6, 0.9, 1.4, 1.7, 1.6, 1.1, 0.4]) if bushy else np.linspace(1, f.between(0.1, 0.7), 7)
     f.tube("tail", path, radius * profile, f.scaled(0.7, 1.4))
@@ -94,15 +96,15 @@ def add_skirt(f: Figure, waist: np.ndarray, radius: float, drop: float) -> None:
 def add_wings(f: Figure, centre: np.ndarray, offset: np.ndarray, span: float, trailing: np.ndarray,
               tissue: str = "wing", marked: bool = True) -> None:
     """The bones run along the leading edge; the vane hangs from it in the trailing direction."""
-    lift, sweep = f.between(-25, 60) if f.chance(0.6) else f.between(-5, 15), f.between(-0.1, 0.4) + f.chance(0.2)
+    lift, sweep = f.between(-40, 70) if f.chance(0.6) else f.between(-5, 15), f.between(-0.1, 0.4) + f.chance(0.2)
     if tissue == "fin":
-        lift, sweep = f.between(-60, 5), f.between(0.2, 1.2)
+        lift, sweep = f.between(-70, 20), f.between(0.1, 1.5)
     crook, droop = f.between(0, 0.6), f.between(0, 45) * f.chance(0.5)
     headings = [swing(0, 90 + lift) + trailing * (sweep * 0.5 + crook * 0.4),
                 swing(0, 90 + lift - droop * 0.3) + trailing * (sweep * 0.7 - crook),
                 swing(0, 90 + lift - droop) + trailing * (sweep + crook * 0.6)]
     steps = unit(headings) * span * unit(np.array([0.27, 0.3, 0.43]) * f.random.uniform(0.8, 1.2, 3))[:, None] * 0.59
-    chord = span * f.between(0.22, 0.65) * np.array([f.between(0.3, 1), 1, f.between(0.7, 1.1), f.between(0.05, 0.5)])
+    chord = span * f.between(0.22, 0.8) * np.array([f.between(0.3, 1), 1, f.between(0.7, 1.1), f.between(0.05, 0.5)])
     bone, fleshy = span * f.scaled(0.012, 0.06), f.chance(0.7 if tissue == "fin" else 0.35)
     for side in 1, -1:
         path = f.chain(centre + offset * [side, 1, 1], steps, side, 0.6)
@@ -121,6 +123,17 @@ def add_spikes(f: Figure, tissue: str, start: np.ndarray, end: np.ndarray, out: 
         heading = unit(unit(out) + f.random.normal(0, spread, 3))
         foot = start + (end - start) * t + heading * np.linalg.norm(out) * 0.8
         f.tube(tissue, [foot, foot + heading * size], [size * 0.3, size * 0.05])
+
+
+def add_clutter(f: Figure) -> None:
+    """Lumps, plates and thorns all over, as on a golem, a robot or a rough scan."""
+    points, tissues = np.concatenate(f.points), np.concatenate(f.tissues)
+    size, thorny, both = np.ptp(points, axis=0).max() * f.between(0.015, 0.045), f.chance(0.35), f.chance(0.7)
+    for vertex in f.random.integers(len(points), size=f.random.integers(4, 16)):
+        heading, radius = unit(f.random.normal(0, 1, 3)), size * f.between(0.6, 1.4)
+        for mirror in ([1, 1, 1], [-1, 1, 1])[: 1 + (both and not f.unrest)]:
+            path = np.array([points[vertex], points[vertex] + heading * radius * (3 if thorny else 1)]) * mirror
+            f.tube(TISSUES[tissues[vertex]], path, [radius * 0.6, radius * 0.1] if thorny else radius, f.between(0.5, 1))
 
 
 def add_plinth(f: Figure) -> None:
