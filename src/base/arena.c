@@ -22,14 +22,20 @@ struct arena {
     block_t *in_parent; // the parent's claim on this arena; NULL for a root
 };
 
+static context_t *payer_of(context_t *context)
+{
+    return context->payer ? context->payer : context;
+}
+
 static _Noreturn void fail_memory(context_t *context)
 {
     fail(context, FAILURE_MEMORY, "out of memory with %zu MiB in use; use a smaller model or free some memory",
-         context->memory_used >> 20U);
+         atomic_load(&payer_of(context)->memory_used) >> 20U);
 }
 
 static block_t *try_block(context_t *context, size_t size)
 {
+    context = payer_of(context);
     if (context->memory_limit && context->memory_used + size > context->memory_limit)
         return NULL;
     block_t *block = calloc(1, sizeof *block + size);
@@ -52,7 +58,7 @@ static void discard(context_t *context, block_t *block)
 {
     block->older->newer = block->newer;
     block->newer->older = block->older;
-    context->memory_used -= block->size;
+    payer_of(context)->memory_used -= block->size;
     free(block);
 }
 
@@ -80,12 +86,18 @@ static void release_arena(void *resource)
     discard(arena->context, arena->ring);
 }
 
-arena_t *arena_open(arena_t *parent)
+arena_t *arena_open_for(arena_t *parent, context_t *context)
 {
     arena_t *arena = arena_create(parent->context);
     arena_adopt(parent, arena, release_arena);
     arena->in_parent = parent->ring->older;
+    arena->context = context;
     return arena;
+}
+
+arena_t *arena_open(arena_t *parent)
+{
+    return arena_open_for(parent, parent->context);
 }
 
 void arena_close(arena_t *arena)

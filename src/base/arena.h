@@ -10,7 +10,8 @@ typedef struct arena arena_t;
 
 arena_t *arena_create(context_t *context);
 arena_t *arena_open(arena_t *parent);
-void arena_close(arena_t *arena); // accepts NULL
+arena_t *arena_open_for(arena_t *parent, context_t *context); // whose payer is the parent's
+void arena_close(arena_t *arena);                             // accepts NULL
 context_t *arena_context(const arena_t *arena);
 
 // Zeroed, and aligned for any type.

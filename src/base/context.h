@@ -31,8 +31,9 @@ typedef struct pool pool_t;
 // Serves one call at a time; only `cancelled` may be touched from another thread.
 typedef struct sinew_context {
     size_t memory_limit; // bytes that all arenas together may hold; 0 for no limit
-    size_t memory_used;
-    pool_t *pool; // NULL to run everything on the calling thread
+    atomic_size_t memory_used;
+    struct sinew_context *payer; // the context whose limit and count apply, if not this one
+    pool_t *pool;                // NULL to run everything on the calling thread
     void (*on_progress)(void *user, const char *step, double fraction);
     void *progress_user;
     atomic_bool cancelled;

@@ -3,6 +3,8 @@
 
 #include "base/arena.h"
 
+enum { CACHE_LINE = 64 }; // padding that keeps one worker's scratch space off another's
+
 // Handles items [begin, end). `worker`, below `worker_count`, picks scratch space: a body may not allocate or fail.
 typedef void loop_body_t(void *shared, int begin, int end, int worker);
 

@@ -25,7 +25,8 @@ static bool repeats_a_digit(const spread_t *spread, const prong_t *prong)
 {
     const vec3 middle = curve_at(&prong->line, 0.6f);
     for (int d = 0; d < spread->count; d++)
-        if (v3_distance(middle, curve_at(&spread->digits[d], curve_fraction_near(&spread->digits[d], middle))) < prong->radius)
+        if (v3_distance(middle, curve_at(&spread->digits[d], curve_fraction_near(&spread->digits[d], middle))) <
+            prong->radius)
             return true;
     return false;
 }
@@ -42,9 +43,11 @@ static spread_t trace_digits(const draft_t *draft, vec3 base, vec3 tip, float le
     for (int p = 0; p < count && spread.count < MOST_DIGITS; p++) {
         const prong_t *prong = &prongs[p];
         const vec3 end = curve_at(&prong->line, 1);
-        const bool outward = v3_distance(base, end) > SHORTEST_DIGIT * length && v3_dot(v3_toward(base, end), v3_toward(base, tip)) > 0.1f;
+        const bool outward = v3_distance(base, end) > SHORTEST_DIGIT * length &&
+                             v3_dot(v3_toward(base, end), v3_toward(base, tip)) > 0.1f;
         const bool slender = prong->length > 0.6f * prong->radius && prong->radius > THINNEST_DIGIT * length;
-        if (prong->cut_off || !outward || !slender || repeats_a_digit(&spread, prong) || draft_tissues_at(draft, end)[TISSUE_PROP] > 0.8f)
+        if (prong->cut_off || !outward || !slender || repeats_a_digit(&spread, prong) ||
+            draft_tissues_at(draft, end)[TISSUE_PROP] > 0.8f)
             continue;
         curve_t *line = &spread.digits[spread.count++];
         curve_add(line, base);

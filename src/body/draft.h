@@ -57,6 +57,7 @@ void fit_spare_limbs(draft_t *draft);
 void fit_digits(draft_t *draft);
 void fit_face(draft_t *draft);
 void fit_extras(draft_t *draft);
+void stake_claims(draft_t *draft);
 
 // How many pairs of legs the limb graph shows.
 float count_leg_pairs(const draft_t *draft);

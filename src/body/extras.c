@@ -3,19 +3,37 @@
 
 enum { MOST_CHAINS = 8, MOST_BONES = 5 };
 #define LEAST_EXTRA 0.065f // lengths are in model sizes
+#define LEAST_EAR 0.035f   // and at least 0.7 of the skull's radius
 #define BREADTH 0.09f      // of the strip of a cape or a skirt that one chain moves
 #define SPACING 0.08f
 #define CLEAR_OF_BONES 0.04f
+#define SLIGHT 0.35f // of the skull's radius
 
-// Flesh that is taken for a limb, but lies well clear of every bone, is a skirt or a limb too many.
-static float extra_share(const draft_t *draft, int n)
+// The largest ball in the head; balls come largest first.
+static const ball_t *find_skull(const draft_t *draft)
+{
+    const limb_graph_t *graph = &draft->shape->graph;
+    int skull = graph_node_at(graph, &draft->shape->solid, draft->reading->marks[MARK_HEAD]);
+    for (int n = graph->count - 1; n >= 0; n--)
+        skull = draft->reading->tissues[n][TISSUE_HEAD] > 0.5f ? n : skull;
+    return &graph->nodes[skull];
+}
+
+// Artists often bind ears to the head and skirts to the legs, and the network follows them. So what is thin and stands
+// clear of the skull counts too, unless it is more like a horn or a hat; and so does a sheet well clear of the legs.
+static float extra_share(const draft_t *draft, const ball_t *skull, int n)
 {
     const ball_t *node = &draft->shape->graph.nodes[n];
     const float *tissues = draft->reading->tissues[n];
     float gap = 0;
     draft_bone_near(draft, node->centre, ANY_PART, &gap);
     const float clear = clamp((gap - node->radius) / CLEAR_OF_BONES, 0, 2);
-    return tissues[TISSUE_EXTRA] * lesser(2 * clear, 1) + tissues[TISSUE_LEG] * greater(clear - 1, 0);
+    const float sheet = clamp(2 - node->radius / (1.5f * draft->shape->solid.cell), 0, 1);
+    const bool slight =
+        node->radius < SLIGHT * skull->radius && v3_distance(node->centre, skull->centre) > skull->radius;
+    const float supple = tissues[TISSUE_EXTRA] / (tissues[TISSUE_EXTRA] + tissues[TISSUE_PROP] + 0.02f);
+    const float ear = slight ? tissues[TISSUE_HEAD] * supple : 0;
+    return (tissues[TISSUE_EXTRA] + ear) * lesser(2 * clear, 1) + tissues[TISSUE_LEG] * sheet * greater(clear - 1, 0);
 }
 
 static void add_extra(draft_t *draft, const curve_t *curve, int base, int chain)
@@ -42,13 +60,17 @@ void fit_extras(draft_t *draft)
 {
     const limb_graph_t *graph = &draft->shape->graph;
     float shares[MOST_NODES];
+    const ball_t *skull = find_skull(draft);
     for (int n = 0; n < graph->count; n++)
-        shares[n] = extra_share(draft, n);
+        shares[n] = extra_share(draft, skull, n);
     branch_t *branches = NEW(draft->arena, branch_t, MOST_CHAINS);
     const int count =
-        find_branches(graph, &(branch_search_t){shares, graph->root, LEAST_EXTRA, BREADTH / 2}, branches, MOST_CHAINS);
+        find_branches(graph, &(branch_search_t){shares, graph->root, LEAST_EAR, BREADTH / 2}, branches, MOST_CHAINS);
     int chains = 0;
     for (int b = 0; b < count && chains < MOST_CHAINS; b++) {
+        const bool on_head = draft->reading->tissues[branches[b].base][TISSUE_HEAD] > 0.5f;
+        if (branches[b].worth < (on_head ? 0.7f * skull->radius : LEAST_EXTRA))
+            continue;
         curve_t *curve = &branches[b].curve;
         draft_centre(draft, curve);
         const curve_t image = draft_mirrored(draft, curve);

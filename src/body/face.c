@@ -6,6 +6,8 @@
 enum { PROFILE_ROWS = 49, LEAST_EYE_POINTS = 12 };
 // These are in lengths of the head.
 #define LEAST_MOUTH 0.28f
+#define HIGHEST_MOUTH 0.35f // above the joint of an upright head; a notch higher up is a visor or a hood
+#define LONGEST_SNOUT 1.5f
 #define SMALLEST_EYE 0.025f
 #define LARGEST_EYE 0.3f
 #define EYE_ROUNDNESS 0.1f // how far, in radii, its surface may stray from a sphere
@@ -14,28 +16,62 @@ enum { PROFILE_ROWS = 49, LEAST_EYE_POINTS = 12 };
 typedef struct {
     basis_t basis;
     float length, step;
+    bool upright;              // the face is on the front of the head, not at its tip
     float reach[PROFILE_ROWS]; // -length where the line meets no head
 } profile_t;
 
-static vec3 profile_point(const profile_t *profile, float row, float reach)
+static float row_height(const profile_t *profile, float row)
 {
-    return point_out_of(&profile->basis, v3(0, (row - (PROFILE_ROWS - 1) / 2.0f) * profile->step, reach));
+    return (row - (PROFILE_ROWS - 1) / 2.0f) * profile->step;
 }
 
+static vec3 profile_point(const profile_t *profile, float row, float reach)
+{
+    return point_out_of(&profile->basis, v3(0, row_height(profile, row), reach));
+}
+
+// Where the middle plane cuts a triangle, the rows that cross the cut reach at least that far.
+static void cut_triangle(profile_t *profile, const vec3 corners[3])
+{
+    vec3 ends[2];
+    int count = 0;
+    for (int k = 0; k < 3; k++) {
+        const vec3 from = corners[k], to = corners[(k + 1) % 3];
+        if ((from.x < 0) != (to.x < 0))
+            ends[count++] = v3_lerp(from, to, from.x / (from.x - to.x));
+    }
+    for (int row = 0; row < PROFILE_ROWS && count == 2; row++) {
+        const float height = row_height(profile, (float)row);
+        if ((ends[0].y < height) == (ends[1].y < height))
+            continue;
+        const float reach = lerp(ends[0].z, ends[1].z, (height - ends[0].y) / (ends[1].y - ends[0].y));
+        if (reach < LONGEST_SNOUT * profile->length)
+            profile->reach[row] = greater(profile->reach[row], reach);
+    }
+}
+
+// Each row takes the farther of its own reach and the next's, which closes holes and the slit between shut lips.
 static profile_t profile_of(const draft_t *draft, const joint_t *head)
 {
-    const solid_t *solid = &draft->shape->solid;
+    const surface_t *surface = draft->shape->surface;
     const vec3 along = v3_toward(head->position, head->tip);
-    const bool upright = v3_dot(along, draft->skeleton.up) > 0.6f;
-    const vec3 gaze = v3_unit(upright ? v3_reject(draft->skeleton.forward, along) : along);
-    profile_t profile = {.length = v3_distance(head->position, head->tip)};
+    profile_t profile = {.length = v3_distance(head->position, head->tip),
+                         .upright = v3_dot(along, draft->skeleton.up) > 0.7f};
+    const vec3 gaze = v3_unit(profile.upright ? v3_reject(draft->skeleton.forward, along) : along);
     profile.basis = basis_facing(v3_unit(v3_cross(gaze, body_left(&draft->skeleton))), gaze, head->position);
     profile.step = 2 * profile.length / PROFILE_ROWS;
+    for (int row = 0; row < PROFILE_ROWS; row++)
+        profile.reach[row] = -profile.length;
+    for (int t = 0; t < surface->triangle_count; t++) {
+        vec3 corners[3];
+        for (int k = 0; k < 3; k++)
+            corners[k] = point_into(&profile.basis, triangle_corner(surface, t, k));
+        cut_triangle(&profile, corners);
+    }
     for (int row = 0; row < PROFILE_ROWS; row++) {
-        float reach = 1.4f * profile.length;
-        while (reach > -profile.length && !solid_contains(solid, profile_point(&profile, (float)row, reach)))
-            reach -= solid->cell / 2;
-        const bool is_head = draft_tissues_at(draft, profile_point(&profile, (float)row, reach))[TISSUE_HEAD] > 0.6f;
+        const float reach = greater(profile.reach[row], profile.reach[row + 1 < PROFILE_ROWS ? row + 1 : row]);
+        const float *tissues = draft_tissues_at(draft, profile_point(&profile, (float)row, reach));
+        const bool is_head = tissues[TISSUE_HEAD] + (profile.upright ? 0 : 0.6f * tissues[TISSUE_TRUNK]) > 0.55f;
         profile.reach[row] = is_head ? reach : -profile.length;
     }
     return profile;
@@ -54,13 +90,15 @@ static int lip_beside(const profile_t *profile, int row, int direction)
 static void fit_jaw(draft_t *draft, int head)
 {
     const profile_t profile = profile_of(draft, &draft->skeleton.joints.items[head]);
-    float deepest = greater(LEAST_MOUTH * profile.length, 3 * draft->shape->solid.cell);
+    float deepest = LEAST_MOUTH * profile.length;
     curve_t jaw = {.count = 0};
-    for (int row = 0; row < PROFILE_ROWS; row++) {
+    for (int row = 0;
+         row < PROFILE_ROWS && (!profile.upright || row_height(&profile, (float)row) < HIGHEST_MOUTH * profile.length);
+         row++) {
         const int lower = lip_beside(&profile, row, -1), upper = lip_beside(&profile, row, 1);
         const float depth = lesser(profile.reach[lower], profile.reach[upper]) - profile.reach[row];
         if (profile.reach[row] <= -profile.length || depth <= deepest ||
-            depth < 0.35f * (float)(upper - lower) * profile.step)
+            depth < 0.3f * (float)(upper - lower) * profile.step)
             continue;
         deepest = depth;
         jaw = (curve_t){

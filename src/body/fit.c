@@ -112,6 +112,7 @@ static void fit_creature(draft_t *draft, const fit_options_t *options, fit_t *fi
         fit_digits(draft);
     fit_face(draft);
     fit_extras(draft);
+    stake_claims(draft);
     const float plan_chance = options->plan_given ? 1 - reading->plans[NO_CREATURE] : reading->plans[plan];
     fit->confidence = draft_confidence(draft, plan_chance, bearing_chance);
 }
@@ -137,8 +138,13 @@ static skeleton_t into_world(arena_t *arena, const surface_t *surface, const ske
         joint.tip = surface_to_world(surface, joint.tip);
         PUSH(arena, skeleton.joints, joint);
     }
-    for (int c = 0; c < 3 * surface->triangle_count; c++)
-        skeleton.ground = lesser(skeleton.ground, v3_dot(surface->points[surface->corners[c]], skeleton.up));
+    for (int c = 0; c < draft->claims.count; c++) {
+        const claim_t *claim = &draft->claims.items[c];
+        PUSH(arena, skeleton.claims,
+             (claim_t){claim->bone, surface_to_world(surface, claim->from), surface_to_world(surface, claim->to)});
+    }
+    for (int p = 0; p < surface->used_count; p++)
+        skeleton.ground = lesser(skeleton.ground, v3_dot(surface->points[p], skeleton.up));
     skeleton.ground = skeleton.ground * surface->size + v3_dot(surface->centre, skeleton.up);
     return skeleton;
 }

@@ -14,7 +14,8 @@ static void widen_throat(limb_graph_t *graph, int a, int b, float radius)
 static void measure_regions(limb_graph_t *graph, const solid_t *solid)
 {
     const int strides[3] = {1, solid->size[0], solid->size[0] * solid->size[1]};
-    for (int cell = 0; cell < solid_cell_count(solid); cell++) {
+    const int cells = solid_cell_count(solid);
+    for (int cell = 0; cell < cells; cell++) {
         const int owner = graph->owner[cell];
         if (!owner)
             continue;
@@ -128,7 +129,8 @@ static void find_far_ends(arena_t *arena, limb_graph_t *graph, const solid_t *so
     float *farthest = NEW(arena, float, graph->count);
     for (int n = 0; n < graph->count; n++)
         graph->nodes[n].far_end = graph->nodes[n].centre;
-    for (int cell = 0; cell < solid_cell_count(solid); cell++) {
+    const int cells = solid_cell_count(solid);
+    for (int cell = 0; cell < cells; cell++) {
         if (solid->depth[cell] != 1 || !graph->owner[cell])
             continue;
         const int n = graph->owner[cell] - 1;

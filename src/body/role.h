@@ -12,7 +12,7 @@ typedef enum {
     PART_JAW,      // jaw
     PART_EYE,      // eye.left
     PART_TAIL,     // tail[i]
-    PART_CLAVICLE, // clavicle[pair].left: carries arm[pair]
+    PART_CLAVICLE, // clavicle[pair].left: carries arm[pair], or a front leg
     PART_ARM,      // arm[pair].left[i]: upper arm, forearm, hand
     PART_LEG,      // leg[pair].left[i]: thigh, shin, foot, toes; a tentacle has more
     PART_WING,     // wing[pair].left[i]

@@ -27,8 +27,15 @@ typedef struct {
     bool deforms; // may be given weight
 } joint_t;
 
+// A line through flesh that belongs to a bone although another lies nearer: a shield, a hat's brim, a big cheek.
+typedef struct {
+    role_t bone;
+    vec3 from, to;
+} claim_t;
+
 typedef struct {
     LIST(joint_t) joints;
+    LIST(claim_t) claims;
     plan_t plan;
     vec3 up, forward; // unit, at right angles
     float ground;     // the model's lowest point along `up`

@@ -53,8 +53,10 @@ static void spread(walk_t *walk)
     while (walk->waiting) {
         const visit_t visit = take_nearest(walk);
         const patch_point_t *from = &patch->points[visit.point];
-        for (int e = patch->starts[visit.point]; e < patch->starts[visit.point + 1] && visit.distance == from->distance; e++)
-            offer(walk, patch->neighbours[e], visit.distance + v3_distance(from->place, patch->points[patch->neighbours[e]].place));
+        for (int e = patch->starts[visit.point]; e < patch->starts[visit.point + 1] && visit.distance == from->distance;
+             e++)
+            offer(walk, patch->neighbours[e],
+                  visit.distance + v3_distance(from->place, patch->points[patch->neighbours[e]].place));
     }
 }
 
@@ -66,7 +68,8 @@ static int *choose_points(arena_t *arena, patch_t *patch, const surface_t *surfa
     int *numbers = NEW(arena, int, surface->point_count);
     for (int p = 0; p < surface->point_count; p++) {
         const vec3 place = surface->points[p];
-        if (v3_distance_squared(place, middle) < square(REACH) * v3_dot(along, along) && v3_dot(v3_sub(place, base), along) > -BEHIND * v3_dot(along, along))
+        if (v3_distance_squared(place, middle) < square(REACH) * v3_dot(along, along) &&
+            v3_dot(v3_sub(place, base), along) > -BEHIND * v3_dot(along, along))
             numbers[p] = ++patch->count;
     }
     patch->points = NEW(arena, patch_point_t, patch->count);
@@ -78,16 +81,22 @@ static int *choose_points(arena_t *arena, patch_t *patch, const surface_t *surfa
 
 static void link_points(arena_t *arena, patch_t *patch, const surface_t *surface, const int *numbers)
 {
+    LIST(int) corners = {0}; // of the triangles that reach into the patch, as numbers
+    for (const int *triangle = surface->corners; triangle < surface->corners + 3 * surface->triangle_count;
+         triangle += 3)
+        if (numbers[triangle[0]] | numbers[triangle[1]] | numbers[triangle[2]])
+            for (int k = 0; k < 3; k++)
+                PUSH(arena, corners, numbers[triangle[k]]);
     patch->starts = NEW(arena, int, patch->count + 2);
-    for (int c = 0; c < 3 * surface->triangle_count; c++)
-        patch->starts[numbers[surface->corners[c]] + 1] += numbers[surface->corners[c]] ? 2 : 0;
+    for (int c = 0; c < corners.count; c++)
+        patch->starts[corners.items[c] + 1] += corners.items[c] ? 2 : 0;
     for (int p = 0; p < patch->count; p++)
         patch->starts[p + 2] += patch->starts[p + 1];
     patch->neighbours = NEW(arena, int, patch->starts[patch->count + 1]);
-    for (int c = 0; c < 3 * surface->triangle_count; c++) {
-        const int from = numbers[surface->corners[c]];
-        for (int k = 1; k < 3 && from; k++) {
-            const int to = numbers[surface->corners[c - c % 3 + (c + k) % 3]];
+    for (int c = 0; c < corners.count; c++) {
+        const int from = corners.items[c];
+        for (int other = next_corner(c); other != c && from; other = next_corner(other)) {
+            const int to = corners.items[other];
             patch->points[from - 1].on_rim |= !to;
             patch->neighbours[patch->starts[from]++] = (to ? to : from) - 1;
         }
@@ -129,11 +138,13 @@ static bool bridge_next(walk_t *walk, const bool *belongs, approach_t *approache
             continue;
         approaches[p].counted = true;
         for (int q = 0; q < walk->patch.count; q += stride)
-            if (points[q].distance == INFINITY && (!approaches[q].gap || v3_distance_squared(points[p].place, points[q].place) < approaches[q].gap))
+            if (points[q].distance == INFINITY &&
+                (!approaches[q].gap || v3_distance_squared(points[p].place, points[q].place) < approaches[q].gap))
                 approaches[q] = (approach_t){v3_distance_squared(points[p].place, points[q].place) + 1e-12f, p, false};
     }
     for (int q = 0; q < walk->patch.count; q += stride)
-        if (belongs[q] && points[q].distance == INFINITY && approaches[q].gap > 0 && approaches[q].gap < (best < 0 ? square(widest) : approaches[best].gap))
+        if (belongs[q] && points[q].distance == INFINITY && approaches[q].gap > 0 &&
+            approaches[q].gap < (best < 0 ? square(widest) : approaches[best].gap))
             best = q;
     if (best < 0)
         return false;
@@ -152,12 +163,14 @@ patch_t patch_cut(arena_t *arena, const surface_t *surface, vec3 base, vec3 tip)
     const bool *belongs = find_belonging(arena, patch, base, length);
     for (int p = 0; p < patch->count; p++) {
         const vec3 offset = v3_sub(patch->points[p].place, base);
-        if (belongs[p] && v3_length(offset) < WIDEST_BASE * length && v3_dot(offset, v3_toward(base, tip)) < BEHIND * length)
+        if (belongs[p] && v3_length(offset) < WIDEST_BASE * length &&
+            v3_dot(offset, v3_toward(base, tip)) < BEHIND * length)
             offer(&walk, p, v3_length(offset));
     }
     spread(&walk);
     approach_t *approaches = NEW(arena, approach_t, patch->count);
-    for (int bridges = 0; bridges < MOST_BRIDGES && bridge_next(&walk, belongs, approaches, WIDEST_GAP * length); bridges++)
+    for (int bridges = 0; bridges < MOST_BRIDGES && bridge_next(&walk, belongs, approaches, WIDEST_GAP * length);
+         bridges++)
         spread(&walk);
     return *patch;
 }

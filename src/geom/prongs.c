@@ -51,7 +51,14 @@ static void merge(const flood_t *flood, int rank, int neighbour, float least)
 static flood_t flood_patch(arena_t *arena, const patch_t *patch, float least)
 {
     const int size = patch->count;
-    flood_t flood = {patch, NEW(arena, ranked_t, size), NEW(arena, int, size), 0, sets_create(arena, size), sets_create(arena, size), NEW(arena, float, size), NEW(arena, bool, size)};
+    flood_t flood = {patch,
+                     NEW(arena, ranked_t, size),
+                     NEW(arena, int, size),
+                     0,
+                     sets_create(arena, size),
+                     sets_create(arena, size),
+                     NEW(arena, float, size),
+                     NEW(arena, bool, size)};
     for (int p = 0; p < size; p++)
         if (patch->points[p].distance < INFINITY)
             flood.order[flood.count++] = (ranked_t){patch->points[p].distance, p};
@@ -89,7 +96,8 @@ static bool ring_at(const flood_t *flood, int peak, float level, vec3 *middle, f
             const patch_point_t *above = &patch->points[point], *below = &patch->points[patch->neighbours[e]];
             if (below->distance > level)
                 continue;
-            const vec3 crossing = v3_lerp(above->place, below->place, (above->distance - level) / (above->distance - below->distance));
+            const vec3 crossing =
+                v3_lerp(above->place, below->place, (above->distance - level) / (above->distance - below->distance));
             low = v3_min(low, crossing);
             high = v3_max(high, crossing);
         }

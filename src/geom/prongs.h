@@ -5,11 +5,11 @@
 #include "geom/patch.h"
 
 typedef struct {
-    curve_t line;  // along its middle, from the fork to the tip
-    float reach;   // the tip's distance over the surface
-    float length;  // of the part that stands alone
+    curve_t line; // along its middle, from the fork to the tip
+    float reach;  // the tip's distance over the surface
+    float length; // of the part that stands alone
     float radius;
-    bool cut_off;  // it runs out of the patch
+    bool cut_off; // it runs out of the patch
 } prong_t;
 
 // Finds up to `most` prongs that stand at least `least` above the fork to a higher one, and returns how many.

@@ -12,12 +12,14 @@ enum {
     MOST_CELLS_ALONG = 240,
 };
 
+#define SPECK 0.95f // a triangle that spans less of a cell marks all the cells of its bounding box
+
 static solid_t lay_grid(const surface_t *surface, const basis_t *basis, int cells)
 {
     vec3 low = v3(INFINITY, INFINITY, INFINITY);
     vec3 high = v3_scale(low, -1);
-    for (int c = 0; c < 3 * surface->triangle_count; c++) {
-        const vec3 local = point_into(basis, surface->points[surface->corners[c]]);
+    for (int p = 0; p < surface->used_count; p++) {
+        const vec3 local = point_into(basis, surface->points[p]);
         low = v3_min(low, local);
         high = v3_max(high, local);
     }
@@ -64,6 +66,16 @@ static bool silhouette_meets(const silhouette_t *silhouette, int u, int v)
 typedef struct {
     int low[3], high[3]; // inclusive
 } cell_box_t;
+
+// Of at most two cells a side.
+static void mark_box(const solid_t *solid, uint8_t *shell, const cell_box_t *box)
+{
+    for (int corner = 0; corner < 4; corner++) {
+        const int row = solid->size[0] * ((corner & 1 ? box->high : box->low)[1] +
+                                          solid->size[1] * (corner & 2 ? box->high : box->low)[2]);
+        shell[row + box->low[0]] = shell[row + box->high[0]] = 1;
+    }
+}
 
 // Walks the columns along the axis that the triangle faces most, and tests the few cells where it crosses each.
 static void mark_triangle(const solid_t *solid, uint8_t *shell, const vec3 corners[3], const cell_box_t *box)
@@ -115,6 +127,10 @@ static void mark_triangles(void *shared, int begin, int end, int worker)
         const vec3 low = v3_min(corners[0], v3_min(corners[1], corners[2]));
         const vec3 high = v3_max(corners[0], v3_max(corners[1], corners[2]));
         const cell_box_t box = {{(int)low.x, (int)low.y, (int)low.z}, {(int)high.x, (int)high.y, (int)high.z}};
+        if (v3_largest(v3_sub(high, low)) < SPECK) {
+            mark_box(solid, shell, &box);
+            continue;
+        }
         for (int k = 0; k < 3; k++)
             shell[(int)corners[k].x + solid->size[0] * ((int)corners[k].y + solid->size[1] * (int)corners[k].z)] = 1;
         if (box.high[0] + box.high[1] + box.high[2] - box.low[0] - box.low[1] - box.low[2] > 1)
@@ -189,8 +205,8 @@ solid_t solid_fill(arena_t *arena, const surface_t *surface, const basis_t *basi
     solid.inside = NEW(arena, uint8_t, count);
 
     arena_t *scratch = arena_open(arena);
-    vec3 *points = NEW(scratch, vec3, surface->point_count);
-    for (int p = 0; p < surface->point_count; p++)
+    vec3 *points = NEW(scratch, vec3, surface->used_count);
+    for (int p = 0; p < surface->used_count; p++)
         points[p] = v3_scale(point_into(&solid.basis, surface->points[p]), 1 / solid.cell);
     filling_t filling = {surface, &solid, points, NEW(scratch, uint8_t *, workers), NEW(scratch, uint8_t *, workers)};
     for (int w = 0; w < workers; w++) {
@@ -205,13 +221,24 @@ solid_t solid_fill(arena_t *arena, const surface_t *surface, const basis_t *basi
     return solid;
 }
 
-int solid_cell_at(const solid_t *solid, vec3 point)
+static inline int cell_holding(const solid_t *solid, vec3 local)
 {
-    const vec3 local = v3_scale(point_into(&solid->basis, point), 1 / solid->cell);
     int cell = 0;
     for (int axis = 2; axis >= 0; axis--)
-        cell = cell * solid->size[axis] + (int)clamp(local.at[axis], 0, (float)(solid->size[axis] - 1));
+        cell = cell * solid->size[axis] + clamp_int((int)local.at[axis], 0, solid->size[axis] - 1);
     return cell;
+}
+
+// In cells, and within the range of an int.
+static vec3 place_in_grid(const solid_t *solid, vec3 point)
+{
+    const vec3 far = v3(1e6f, 1e6f, 1e6f);
+    return v3_min(v3_max(v3_scale(point_into(&solid->basis, point), 1 / solid->cell), v3_scale(far, -1)), far);
+}
+
+int solid_cell_at(const solid_t *solid, vec3 point)
+{
+    return cell_holding(solid, place_in_grid(solid, point));
 }
 
 vec3 solid_cell_centre(const solid_t *solid, int cell)
@@ -224,12 +251,13 @@ vec3 solid_cell_centre(const solid_t *solid, int cell)
 
 float solid_run(const solid_t *solid, vec3 from, vec3 direction, float limit)
 {
-    float run = 0;
-    while (run < limit) {
-        const int depth = solid->depth[solid_cell_at(solid, v3_step(from, direction, run))];
+    const vec3 start = place_in_grid(solid, from);
+    const vec3 step = direction_into(&solid->basis, direction);
+    for (float run = 0; run * solid->cell < limit;) {
+        const int depth = solid->depth[cell_holding(solid, v3_step(start, step, run))];
         if (!depth)
-            return run;
-        run += greater(sqrtf((float)depth) - 1.5f, 0.5f) * solid->cell;
+            return run * solid->cell;
+        run += depth <= 4 ? 0.5f : sqrtf((float)depth) - 1.5f;
     }
     return limit;
 }

@@ -8,7 +8,8 @@ typedef struct {
     vec3 *points;
     int *corners; // three distinct points a triangle
     int point_count, triangle_count;
-    int *point_of; // for each of the soup's points, the one that it was welded into
+    int used_count; // the first so many points are the corners of the soup's triangles
+    int *point_of;  // for each of the soup's points, the one that it was welded into
     int source_count;
     vec3 centre; // world = centre + point * size
     float size;  // the longest side of the soup's bounding box
@@ -25,6 +26,12 @@ static inline vec3 surface_to_world(const surface_t *surface, vec3 point)
 static inline vec3 surface_from_world(const surface_t *surface, vec3 point)
 {
     return v3_scale(v3_sub(point, surface->centre), 1 / surface->size);
+}
+
+// Of the same triangle, in `corners`.
+static inline int next_corner(int corner)
+{
+    return corner % 3 == 2 ? corner - 2 : corner + 1;
 }
 
 static inline vec3 triangle_corner(const surface_t *surface, int triangle, int corner)

@@ -45,11 +45,6 @@ static void join_pairs(int *links, const half_edge_t *edges, int count)
     }
 }
 
-static int next_corner(int corner)
-{
-    return corner % 3 == 2 ? corner - 2 : corner + 1;
-}
-
 int *wind_patches(arena_t *arena, const surface_t *surface)
 {
     const int *corners = surface->corners;

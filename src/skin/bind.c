@@ -2,13 +2,13 @@
 
 #include "base/pool.h"
 #include "skin/judge.h"
+#include "skin/stiffen.h"
 
 #include <string.h>
 
-enum { SMOOTHING_PASSES = 2, MIXER_PADDING = 32 };
+enum { SMOOTHING_PASSES = 2 };
 #define SMOOTHING_REACH 0.15f // in distances to the nearest bone
 #define KERNEL_REACH 1.35f    // of a site's say over the points near it, in spacings
-#define RIGID_SHARE 0.85f     // a small piece that one bone holds this much of moves with it alone
 #define EYE_REACH 1.3f        // in radii
 #define LEAST_WEIGHT 0.004f
 
@@ -46,32 +46,6 @@ static void smooth(arena_t *arena, binding_t *binding)
         blend_t *spare = binding->blends;
         binding->blends = binding->smoothed;
         binding->smoothed = spare;
-    }
-}
-
-static void stiffen_pieces(arena_t *arena, const binding_t *binding)
-{
-    const proxy_t *proxy = &binding->evidence->proxy;
-    const int bones = binding->evidence->bones.count;
-    float *held = NEW(arena, float, (size_t)proxy->piece_count *(size_t)bones);
-    float *areas = NEW(arena, float, proxy->piece_count);
-    int *holders = NEW(arena, int, proxy->piece_count);
-    for (int s = 0; s < proxy->count; s++) {
-        const site_t *site = &proxy->sites[s];
-        const blend_t *blend = &binding->blends[s];
-        float *row = &held[(ptrdiff_t)site->piece * bones];
-        areas[site->piece] += site->area;
-        for (int k = 0; k < blend->count; k++) {
-            row[blend->bones[k]] += site->area * blend->amounts[k];
-            if (row[blend->bones[k]] > row[holders[site->piece]])
-                holders[site->piece] = blend->bones[k];
-        }
-    }
-    for (int s = 0; s < proxy->count; s++) {
-        const int piece = proxy->sites[s].piece;
-        if (areas[piece] < binding->evidence->area / 2 &&
-            held[(ptrdiff_t)piece * bones + holders[piece]] > RIGID_SHARE * areas[piece])
-            binding->blends[s] = (blend_t){{holders[piece]}, {1}, 1};
     }
 }
 
@@ -167,10 +141,10 @@ weights_t bind_weights(arena_t *arena, const surface_t *surface, const skeleton_
                          NULL,
                          weights_create(scratch, surface->point_count, influences)};
     for (int w = 0; w < worker_count(arena); w++)
-        binding.mixers[w] = (mixer_t){NEW(scratch, float, evidence.bones.count + MIXER_PADDING),
-                                      NEW(scratch, int, evidence.bones.count + MIXER_PADDING), 0};
+        binding.mixers[w] = (mixer_t){NEW(scratch, float, evidence.bones.count + CACHE_LINE),
+                                      NEW(scratch, int, evidence.bones.count + CACHE_LINE), 0};
     smooth(scratch, &binding);
-    stiffen_pieces(scratch, &binding);
+    stiffen_pieces(scratch, &evidence, binding.blends);
     parallel_for(arena, surface->point_count, 1024, carry_to_points, &binding);
     for (int j = 0; j < skeleton->joints.count; j++)
         if (skeleton->joints.items[j].role.part == PART_EYE && skeleton->joints.items[j].deforms)

@@ -1,5 +1,6 @@
 #include "skin/bones.h"
 
+#include "body/joints.h"
 #include "math/simd.h"
 
 #include <assert.h>
@@ -63,17 +64,44 @@ static void extend_leaf(bone_t *bone, const solid_t *solid, float limit)
     }
 }
 
+static void add_spur(bones_t *bones, int bone, vec3 from, vec3 to)
+{
+    spur_t *spur = &bones->spurs[bones->segment_count++ - bones->count];
+    *spur = (spur_t){from, to, bone, bones->items[bone].spurs};
+    bones->items[bone].spurs = spur;
+}
+
+static void add_spurs(arena_t *arena, bones_t *bones, const skeleton_t *skeleton, const surface_t *surface,
+                      const int *bone_of)
+{
+    bones->spurs = NEW(arena, spur_t, bones->count + skeleton->claims.count);
+    bones->segment_count = bones->count;
+    for (int b = 0; b < bones->count; b++) {
+        const bone_t *child = &bones->items[b];
+        if (child->parent >= 0 && v3_distance(bones->items[child->parent].tail, child->head) > NO_LENGTH)
+            add_spur(bones, child->parent, bones->items[child->parent].head, child->head);
+    }
+    for (int c = 0; c < skeleton->claims.count; c++) {
+        const claim_t *claim = &skeleton->claims.items[c];
+        const int joint = joint_with_role(skeleton, claim->bone);
+        if (joint >= 0 && bone_of[joint] >= 0)
+            add_spur(bones, bone_of[joint], surface_from_world(surface, claim->from),
+                     surface_from_world(surface, claim->to));
+    }
+}
+
 static void lay_out_columns(arena_t *arena, bones_t *bones)
 {
-    bones->columns = NEW(arena, float, 7 * bones->count);
-    for (int b = 0; b < bones->count; b++) {
-        bone_t *bone = &bones->items[b];
-        bone->length = v3_distance(bone->head, bone->tail);
+    const int count = bones->segment_count;
+    bones->columns = NEW(arena, float, 7 * count);
+    for (int s = 0; s < count; s++) {
+        const vec3 from = s < bones->count ? bones->items[s].head : bones->spurs[s - bones->count].from;
+        const vec3 to = s < bones->count ? bones->items[s].tail : bones->spurs[s - bones->count].to;
         for (int axis = 0; axis < 3; axis++) {
-            bones->columns[axis * bones->count + b] = bone->head.at[axis];
-            bones->columns[(3 + axis) * bones->count + b] = bone->tail.at[axis] - bone->head.at[axis];
+            bones->columns[axis * count + s] = from.at[axis];
+            bones->columns[(3 + axis) * count + s] = to.at[axis] - from.at[axis];
         }
-        bones->columns[6 * bones->count + b] = 1 / (square(bone->length) + 1e-12f);
+        bones->columns[6 * count + s] = 1 / (v3_distance_squared(from, to) + 1e-12f);
     }
 }
 
@@ -102,14 +130,16 @@ bones_t bones_of(arena_t *arena, const skeleton_t *skeleton, const surface_t *su
         if (!bone->child_count && v3_distance(bone->head, bone->tail) <= NO_LENGTH)
             extend_leaf(bone, solid,
                         bone->parent < 0 ? 1 : 3 * v3_distance(bones.items[bone->parent].head, bone->head));
+        bone->length = v3_distance(bone->head, bone->tail);
     }
+    add_spurs(arena, &bones, skeleton, surface, bone_of);
     lay_out_columns(arena, &bones);
     return bones;
 }
 
 WIDE_VECTORS int bones_measure(const bones_t *bones, vec3 point, float *restrict squared)
 {
-    const int count = bones->count;
+    const int count = bones->segment_count;
     const float *restrict columns = bones->columns;
     for (int b = 0; b < count; b++) {
         const float x = point.x - columns[b], y = point.y - columns[count + b], z = point.z - columns[2 * count + b];
@@ -118,11 +148,26 @@ WIDE_VECTORS int bones_measure(const bones_t *bones, vec3 point, float *restrict
         const float t = (fabsf(along) - fabsf(along - 1) + 1) / 2; // clamped to [0, 1] without a branch
         squared[b] = square(x - t * dx) + square(y - t * dy) + square(z - t * dz);
     }
+    for (int s = bones->count; s < count; s++) {
+        const int bone = bones->spurs[s - bones->count].bone;
+        squared[bone] = lesser(squared[bone], squared[s]);
+    }
     int nearest = 0;
     float least = squared[0];
-    for (int b = 1; b < count; b++) {
+    for (int b = 1; b < bones->count; b++) {
         nearest = squared[b] < least ? b : nearest;
         least = lesser(squared[b], least);
+    }
+    return nearest;
+}
+
+vec3 bone_nearest(const bone_t *bone, vec3 point)
+{
+    vec3 nearest = segment_nearest(point, bone->head, bone->tail);
+    for (const spur_t *spur = bone->spurs; spur; spur = spur->next) {
+        const vec3 foot = segment_nearest(point, spur->from, spur->to);
+        if (v3_distance_squared(foot, point) < v3_distance_squared(nearest, point))
+            nearest = foot;
     }
     return nearest;
 }

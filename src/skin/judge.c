@@ -5,6 +5,11 @@
 
 #include <assert.h>
 
+// Fitted on few models, the network does better on others when it is only partly believed. What it would have done
+// to sharpen the heat is made up by a power.
+#define TRUST 0.6f
+#define SHARPNESS 1.2f
+
 enum { HIDDEN = 24 };
 enum { LAYER_TAKE, LAYER_COMPARE, LAYER_SCORE };
 
@@ -39,7 +44,7 @@ static blend_t judge_site(const judging_t *judging, int site)
     float scores[CONTENDERS];
     layer_apply(&judging->layers[LAYER_SCORE], alone[0], scores, blend.count, false);
     for (int k = 0; k < blend.count; k++)
-        blend.amounts[k] = scores[k] + features[k * BOND_FEATURES];
+        blend.amounts[k] = TRUST * scores[k] + SHARPNESS * features[k * BOND_FEATURES];
     softmax(blend.amounts, blend.count);
     return blend;
 }

@@ -1,6 +1,7 @@
 #include "skin/proxy.h"
 
 #include "base/pool.h"
+#include "base/tasks.h"
 #include "geom/key_table.h"
 #include "geom/sets.h"
 #include "geom/winding.h"
@@ -15,7 +16,7 @@ enum { FEW_POINTS = 4000 }; // a surface with no more is its own proxy
 typedef struct {
     const surface_t *surface;
     const bones_t *bones;
-    float *squared;  // bones a worker
+    float *squared;  // segments a worker
     vec3 *away;      // for each point, the unit direction from its nearest bone
     uint32_t *boxes; // and the box that it lies in
 } survey_t;
@@ -28,16 +29,14 @@ static uint32_t box_of(vec3 point, float distance)
         level++;
     uint32_t box = (uint32_t)level;
     for (int axis = 0; axis < 3; axis++)
-        box = box << 9U | ((uint32_t)(fabsf(point.at[axis]) / (widths[level] * FINEST_SITE) + 0.5f) * 2 +
-                           (point.at[axis] < -widths[level] * FINEST_SITE / 2)) %
-                              512;
+        box = box << 9U | (uint32_t)(point.at[axis] / (widths[level] * FINEST_SITE) + 2048.5f) % 512;
     return box;
 }
 
 static void survey_points(void *shared, int begin, int end, int worker)
 {
     const survey_t *survey = shared;
-    float *squared = &survey->squared[worker * (survey->bones->count + 16)];
+    float *squared = &survey->squared[worker * (survey->bones->segment_count + CACHE_LINE)];
     for (int p = begin; p < end; p++) {
         const vec3 point = survey->surface->points[p];
         const int nearest = bones_measure(survey->bones, point, squared);
@@ -50,7 +49,7 @@ static void gather_sites(arena_t *arena, proxy_t *proxy, const surface_t *surfac
 {
     proxy->site_of = sets_create(arena, surface->point_count);
     for (int c = 0; c < 3 * surface->triangle_count && surface->point_count > FEW_POINTS; c++) {
-        const int from = surface->corners[c], to = surface->corners[c % 3 == 2 ? c - 2 : c + 1];
+        const int from = surface->corners[c], to = surface->corners[next_corner(c)];
         if (boxes[from] == boxes[to])
             sets_join(proxy->site_of, from, to);
     }
@@ -62,11 +61,22 @@ static void gather_sites(arena_t *arena, proxy_t *proxy, const surface_t *surfac
     }
 }
 
+typedef struct {
+    const survey_t *survey;
+    proxy_t *proxy;
+    vec3 *normals; // for each point: outward, and as long as its share of the area where the surface is flat
+    float *areas;
+} building_t;
+
 // Each patch is turned to face away from the bones on the whole, which for a closed one is always outwards.
-static void face_outwards(arena_t *arena, proxy_t *proxy, const surface_t *surface, const vec3 *away)
+static void face_outwards(arena_t *arena, void *argument)
 {
-    const int *patches = wind_patches(arena, surface);
-    float *flux = NEW(arena, float, surface->triangle_count);
+    const building_t *building = argument;
+    const surface_t *surface = building->survey->surface;
+    const vec3 *away = building->survey->away;
+    arena_t *scratch = arena_open(arena);
+    const int *patches = wind_patches(scratch, surface);
+    float *flux = NEW(scratch, float, surface->triangle_count);
     for (int t = 0; t < surface->triangle_count; t++) {
         const int *corners = &surface->corners[3 * t];
         const float out =
@@ -78,10 +88,21 @@ static void face_outwards(arena_t *arena, proxy_t *proxy, const surface_t *surfa
         const float sign = (flux[patches[t] / 2] < 0) == (patches[t] % 2 == 1) ? 1.0f : -1.0f;
         const float third = v3_length(area) / 3;
         for (int k = 0; k < 3; k++) {
-            site_t *site = &proxy->sites[proxy->site_of[surface->corners[3 * t + k]]];
-            site->normal = v3_step(site->normal, area, sign / 3);
-            site->area += third;
+            const int point = surface->corners[3 * t + k];
+            building->normals[point] = v3_step(building->normals[point], area, sign / 3);
+            building->areas[point] += third;
         }
+    }
+    arena_close(scratch);
+}
+
+static void sum_normals(const building_t *building)
+{
+    const proxy_t *proxy = building->proxy;
+    for (int p = 0; p < building->survey->surface->point_count; p++) {
+        site_t *site = &proxy->sites[proxy->site_of[p]];
+        site->normal = v3_add(site->normal, building->normals[p]);
+        site->area += building->areas[p];
     }
     for (int s = 0; s < proxy->count; s++) {
         proxy->sites[s].area += 1e-10f;
@@ -126,8 +147,7 @@ static void link_sites(arena_t *arena, arena_t *scratch, proxy_t *proxy, const s
 {
     int crossings = 0;
     for (int c = 0; c < 3 * surface->triangle_count; c++)
-        crossings +=
-            proxy->site_of[surface->corners[c]] != proxy->site_of[surface->corners[c % 3 == 2 ? c - 2 : c + 1]];
+        crossings += proxy->site_of[surface->corners[c]] != proxy->site_of[surface->corners[next_corner(c)]];
     key_table_t pairs = key_table_create(scratch, crossings);
     float *values = NEW(scratch, float, crossings);
     for (int t = 0; t < surface->triangle_count; t++) {
@@ -161,17 +181,27 @@ static void find_pieces(arena_t *arena, proxy_t *proxy)
         proxy->sites[s].piece = pieces[s];
 }
 
+static void coarsen(arena_t *arena, void *argument)
+{
+    const building_t *building = argument;
+    gather_sites(arena, building->proxy, building->survey->surface, building->survey->boxes);
+    arena_t *scratch = arena_open(arena);
+    link_sites(arena, scratch, building->proxy, building->survey->surface);
+    find_pieces(scratch, building->proxy);
+    arena_close(scratch);
+}
+
 proxy_t proxy_build(arena_t *arena, const surface_t *surface, const bones_t *bones)
 {
     arena_t *scratch = arena_open(arena);
-    survey_t survey = {surface, bones, NEW(scratch, float, worker_count(arena) * (bones->count + 16)),
+    survey_t survey = {surface, bones, NEW(scratch, float, worker_count(arena) * (bones->segment_count + CACHE_LINE)),
                        NEW(scratch, vec3, surface->point_count), NEW(scratch, uint32_t, surface->point_count)};
     parallel_for(arena, surface->point_count, 1024, survey_points, &survey);
     proxy_t proxy = {0};
-    gather_sites(arena, &proxy, surface, survey.boxes);
-    face_outwards(scratch, &proxy, surface, survey.away);
-    link_sites(arena, scratch, &proxy, surface);
-    find_pieces(scratch, &proxy);
+    building_t building = {&survey, &proxy, NEW(scratch, vec3, surface->point_count),
+                           NEW(scratch, float, surface->point_count)};
+    run_tasks(arena, (const task_t[]){{coarsen, &building}, {face_outwards, &building}}, 2);
+    sum_normals(&building);
     arena_close(scratch);
     return proxy;
 }

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import importlib
-import json
 import sys
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -14,7 +13,6 @@ import outfits
 from figure import PAIRS, TISSUES, X, Y, Z, Figure, tissue_bits, unit
 from scipy.spatial.transform import Rotation
 
-FOLDS = 3
 MIXAMO = {"fore": ["Arm", "ForeArm", "Hand"], "hind": ["UpLeg", "Leg", "Foot"]}
 # Artists bind hats, hair and swords to the nearest bone without saying what they are.
 MAY_ALSO_BE = {"trunk": ["extra", "prop"], "head": ["extra", "prop"], "arm": ["prop"], "extra": ["head"]}
@@ -23,23 +21,6 @@ MAY_ALSO_BE = {"trunk": ["extra", "prop"], "head": ["extra", "prop"], "arm": ["p
 def benchmark(shared: Path, module: str) -> Any:
     sys.path.append(str(shared / "bench"))
     return importlib.import_module(f"rigbench.{module}")
-
-
-def cases(shared: Path) -> list[dict]:
-    return [case for case in json.loads((shared / "corpus/manifest.json").read_text()) if case["set"] == "rigged"]
-
-
-def fold_of(case: dict, all_cases: list[dict]) -> int:
-    """Deals whole authors out so that each fold has a like share of each plan."""
-    def author(each: dict) -> str:
-        return "skorpio" if "Skorpio" in each["author"] else each["id"].split("-")[1]
-
-    dealt: dict[str, int] = {}
-    for name in sorted({author(each) for each in all_cases}, key=lambda n: (-sum(author(c) == n for c in all_cases), n)):
-        plans = {each["plan"] for each in all_cases if author(each) == name}
-        loads = [sum(1 + 3 * (each["plan"] in plans) for each in all_cases if dealt.get(author(each)) == fold) for fold in range(FOLDS)]
-        dealt[name] = int(np.argmin(loads))
-    return dealt[author(case)]
 
 
 @dataclass
@@ -64,14 +45,20 @@ class Labelled:
         held = held[np.argsort(-(np.linalg.norm(offsets, axis=1) if toward is None else offsets @ toward))]
         area = np.cumsum(rig.vertex_shares()[held] + 1e-12)
         held = held[: np.searchsorted(area, area[-1] / 12) + 1]
-        return int(rig.weights[held].sum(axis=0).argmax()), np.average(rig.points[held], 0, rig.vertex_shares()[held] + 1e-12)
+        return int(rig.weights[held].sum(axis=0).argmax()), np.average(
+            rig.points[held], 0, rig.vertex_shares()[held] + 1e-12
+        )
 
 
 def mirror_joint(rig: Any, joint: int, plane: float) -> int:
     under = rig.subtrees()
     image = rig.joints[joint] * [-1, 1, 1] + 2 * plane * X
-    flesh = under.T @ (rig.weights.T @ (rig.points * rig.vertex_shares()[:, None] - plane * X * rig.vertex_shares()[:, None]))
-    unlike = np.abs(under.sum(1) - under[joint].sum()) * 0.01 * rig.size + np.linalg.norm(flesh - flesh[joint] * [-1, 1, 1], axis=1)
+    flesh = under.T @ (
+        rig.weights.T @ (rig.points * rig.vertex_shares()[:, None] - plane * X * rig.vertex_shares()[:, None])
+    )
+    unlike = np.abs(under.sum(1) - under[joint].sum()) * 0.01 * rig.size + np.linalg.norm(
+        flesh - flesh[joint] * [-1, 1, 1], axis=1
+    )
     return int(np.argmin(np.linalg.norm(rig.joints - image, axis=1) + unlike))
 
 
@@ -89,9 +76,17 @@ def label_limb(model: Labelled, limb: str, tissue: str, side: int, joints: list[
         if joint is not None:
             model.marks[f"{limb}.{side}.{k}"] = joint, rig.joints[joint]
     biped_foot = model.plan == "biped" and limb == "hind" and len(known) > 2
-    tip = model.far_end(known[2], rig.joints[known[2]], Z - Y * 0.3) if biped_foot else model.far_end(root, rig.joints[root])
+    tip = (
+        model.far_end(known[2], rig.joints[known[2]], Z - Y * 0.3)
+        if biped_foot
+        else model.far_end(root, rig.joints[root])
+    )
     reach = np.linalg.norm(rig.joints[known[-1]] - rig.joints[known[0]])
-    holds_prop = tissue == "arm" and tip is not None and np.linalg.norm(tip[1] - rig.joints[known[-1]]) > reach * (0.8 if len(known) > 2 else 2)
+    holds_prop = (
+        tissue == "arm"
+        and tip is not None
+        and np.linalg.norm(tip[1] - rig.joints[known[-1]]) > reach * (0.8 if len(known) > 2 else 2)
+    )
     if tip is not None and not holds_prop:
         model.marks[f"{limb}.{side}.{PAIRS[limb] - 1}"] = tip
 
@@ -100,16 +95,27 @@ def label_spine(model: Labelled) -> None:
     """The pelvis and the chest are the places on the artist's spine nearest to the hips and the shoulders."""
     rig, marks = model.rig, model.marks
     middle = np.abs(rig.joints[:, 0] - marks.get("head", (0, rig.joints[0]))[1][0]) < 0.015 * rig.size
-    spine = np.flatnonzero(middle & np.isin(model.tissues, [TISSUES.index("trunk"), TISSUES.index("tail")]) & (rig.weights.sum(axis=0).A1 > 0))
-    bones = [(j, p) for j in range(len(middle)) for p in [rig.parents[j]] if p in spine and middle[j]] + [(j, j) for j in spine]
+    spine = np.flatnonzero(
+        middle
+        & np.isin(model.tissues, [TISSUES.index("trunk"), TISSUES.index("tail")])
+        & (rig.weights.sum(axis=0).A1 > 0)
+    )
+    bones = [(j, p) for j in range(len(middle)) for p in [rig.parents[j]] if p in spine and middle[j]] + [
+        (j, j) for j in spine
+    ]
     places = [(p, rig.joints[p] + t * (rig.joints[j] - rig.joints[p])) for j, p in bones for t in np.linspace(0, 1, 9)]
 
     def between(*names: str) -> np.ndarray | None:
         return np.mean([marks[name][1] for name in names], axis=0) if all(name in marks for name in names) else None
 
-    for name, ends in [("pelvis", ("hind.1.0", "hind.-1.0")), ("pelvis", ("hind.1.1", "hind.-1.1")),
-                       ("chest", ("fore.1.0", "fore.-1.0")), ("chest", ("fore.1.1", "fore.-1.1")),
-                       ("chest", ("wing.1.0", "wing.-1.0")), ("waist", ("pelvis", "chest"))]:
+    for name, ends in [
+        ("pelvis", ("hind.1.0", "hind.-1.0")),
+        ("pelvis", ("hind.1.1", "hind.-1.1")),
+        ("chest", ("fore.1.0", "fore.-1.0")),
+        ("chest", ("fore.1.1", "fore.-1.1")),
+        ("chest", ("wing.1.0", "wing.-1.0")),
+        ("waist", ("pelvis", "chest")),
+    ]:
         target = between(*ends)
         if name not in marks and target is not None and places:
             marks[name] = min(places, key=lambda place: float(np.linalg.norm(place[1] - target)))
@@ -131,7 +137,12 @@ def label(shared: Path, case: dict) -> Labelled:
         for joint in map(int, entry[key].split(",")) if key in entry else ():
             model.claim(joint, tissue)
             model.claim(mirror_joint(rig, joint, plane), tissue)
-    for key, tissue in ("fore", "arm" if model.plan == "biped" else "leg"), ("hind", "leg"), ("wing", "wing"), ("fin", "fin"):
+    for key, tissue in (
+        ("fore", "arm" if model.plan == "biped" else "leg"),
+        ("hind", "leg"),
+        ("wing", "wing"),
+        ("fin", "fin"),
+    ):
         for side, word in (1, "Left"), (-1, "Right"):
             joints = [named.get(word + name) for name in MIXAMO.get(key, [])]
             root = next((joint for joint in joints if joint is not None), None)
@@ -188,29 +199,49 @@ def build_pose(model: Labelled, turns: np.ndarray, sizes: np.ndarray) -> np.ndar
     return pose
 
 
-def vary(model: Labelled, random: np.random.Generator, as_made: bool) -> tuple[Figure, np.ndarray]:
-    """The model reposed, reproportioned and dressed, and the way that its trunk has turned."""
+def vary(model: Labelled, random: np.random.Generator, liberty: int) -> tuple[Figure, np.ndarray]:
+    """The model reposed, reproportioned and dressed, and the way that its trunk has turned.
+
+    Liberty 0 leaves it as it was made, and 2 makes a caricature of it.
+    """
     rig, f = model.rig, Figure(random, model.plan, pairs=set(model.pairs), has_tail=model.has_tail)
     turns, sizes = np.zeros((len(rig.names), 3)), np.ones((len(TISSUES), 3))
-    acting = not as_made and f.chance(0.42)
+    acting = liberty and f.chance(0.42 if liberty == 1 else 0.2)
     if acting:
         turns = local_turns(rig, rig.poses[random.integers(len(rig.poses))]) * min(f.between(0.4, 1.6), 1)
-    elif not as_made and model.plan == "biped" and f.chance(0.5):
+    elif liberty and model.plan == "biped" and f.chance(0.5):
         relax_arms(model, turns, f, f.between(8, 60))
-    if not as_made:
-        sizes = np.exp(random.normal(0, 0.14, (len(TISSUES), 1)) + random.normal(0, 0.08, (len(TISSUES), 3)))
+    if liberty:
+        sizes = np.exp(random.normal(0, 0.14, (len(TISSUES), 1)) + random.normal(0, 0.08 * liberty, (len(TISSUES), 3)))
+    if liberty == 2:
+        cuteness = f.between(-0.3, 0.8) * (1.2 if model.plan == "biped" else 0.8)
+        sizes[TISSUES.index("head")] *= np.exp(cuteness)
+        sizes[TISSUES.index("leg")] *= np.exp(cuteness * np.array([0.3, -0.55, 0.3]))
+        sizes[TISSUES.index("trunk")] *= np.exp(f.between(-0.1, 0.45) * (X + Z if model.plan == "biped" else X + Y))
     pose = build_pose(model, turns, sizes)
     tissues = model.tissues[rig.weights.argmax(axis=1).A1]
-    allowed = np.array([tissue_bits(name, *MAY_ALSO_BE.get(name, [])) for name in TISSUES] + [tissue_bits("trunk", "wing")])
+    allowed = np.array(
+        [tissue_bits(name, *MAY_ALSO_BE.get(name, [])) for name in TISSUES] + [tissue_bits("trunk", "wing")]
+    )
     if model.plan in ("serpentine", "aquatic", "hexapod", "octopod"):
         allowed[[TISSUES.index("trunk"), TISSUES.index("tail")]] |= tissue_bits("trunk", "tail")
-    f.points, f.triangles, f.tissues, f.allowed = [rig.posed(pose)], [rig.triangles], [np.maximum(tissues, 0)], [allowed[tissues]]
+    f.points, f.triangles, f.tissues, f.allowed = (
+        [rig.posed(pose)],
+        [rig.triangles],
+        [np.maximum(tissues, 0)],
+        [allowed[tissues]],
+    )
     f.landmarks = {name: pose[j, :3, :3] @ place + pose[j, :3, 3] for name, (j, place) in model.marks.items()}
-    if model.plan == "biped" and not as_made and not acting and {"pelvis", "waist", "chest", "head_tip"} <= set(f.landmarks):
+    if (
+        model.plan == "biped"
+        and liberty
+        and not acting
+        and {"pelvis", "waist", "chest", "head_tip"} <= set(f.landmarks)
+    ):
         near = f.points[0][(tissues <= 0)] - f.landmarks["waist"]
         skull = float(np.linalg.norm(f.landmarks["head_tip"] - f.landmarks["head"])) / 2
         outfits.dress_biped(f, np.ptp(f.points[0][:, 1]), skull, np.percentile(np.abs(near[:, 0]), 85), 0.7)
-    if not as_made:
+    if liberty:
         f.transform(np.diag(np.exp(random.normal(0, 0.09, 3))))
     bulk = rig.weights.T @ rig.vertex_shares() * (model.tissues <= 0) + 1e-9
     return f, np.einsum("j,jab->ab", bulk, pose[:, :3, :3])

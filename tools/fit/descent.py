@@ -34,7 +34,9 @@ def descend(net: nn.Module, loss_of: Callable[[], Tensor], steps: int, rate: flo
             for matrix, momentum in matrices.items():
                 if matrix.grad is not None:
                     momentum.lerp_(matrix.grad, 0.08)
-                    matrix.mul_(1 - rate * pace * decay).sub_(orthogonalised(matrix.grad.lerp(momentum, 0.92)), alpha=rate * pace)
+                    matrix.mul_(1 - rate * pace * decay).sub_(
+                        orthogonalised(matrix.grad.lerp(momentum, 0.92)), alpha=rate * pace
+                    )
         running += (loss.item() - running) / min(step + 1, 200)
         if step % 500 == 499:
             print(f"step {step + 1}: loss {running:.3f}", flush=True)

@@ -73,8 +73,15 @@ class Figure:
         self.tissues.append(np.full(len(points), TISSUES.index(names[0])))
         self.allowed.append(np.full(len(points), tissue_bits(*names)))
 
-    def tube(self, tissue: str, path: ArrayLike, radii: ArrayLike, flat: ArrayLike = 1, across: np.ndarray = X,
-             cap: float = 1) -> None:
+    def tube(
+        self,
+        tissue: str,
+        path: ArrayLike,
+        radii: ArrayLike,
+        flat: ArrayLike = 1,
+        across: np.ndarray = X,
+        cap: float = 1,
+    ) -> None:
         """`radii` are measured `across`; the other radius is `flat` times that. Ends bulge by `cap` radii."""
         centres = np.asarray(path, float)
         wide = np.broadcast_to(np.asarray(radii, float), len(centres))
@@ -95,7 +102,9 @@ class Figure:
         points = middles[:, None] + first[:, None] * ring[0, :, None] + second[:, None] * ring[1, :, None]
         self.add(points.reshape(-1, 3), grid_triangles(len(rows), SIDES, True), tissue)
 
-    def blob(self, tissue: str, centre: np.ndarray, wide: float, deep: float, long: float, axis: np.ndarray = Y) -> None:
+    def blob(
+        self, tissue: str, centre: np.ndarray, wide: float, deep: float, long: float, axis: np.ndarray = Y
+    ) -> None:
         ends = [centre - axis * long * 0.05, centre + axis * long * 0.05]
         self.tube(tissue, ends, wide, deep / wide, cap=0.95 * long / np.sqrt(wide * deep))
 

@@ -7,7 +7,7 @@ import pickle
 from collections.abc import Iterator
 from pathlib import Path
 
-import corpus
+import folds
 import numpy as np
 import torch
 from descent import descend
@@ -18,7 +18,7 @@ from graph_net import GraphNet
 from torch import Tensor
 from torch.nn import functional
 
-BATCH, REAL_SHARE = 24, 0.4
+BATCH, REAL_SHARE = 24, 0.37
 OFFSET_UNIT = 0.25  # as in src/body/reading.c
 TIPS = torch.tensor([name.endswith(("tip", ".3", ".4")) for name in LANDMARKS])
 
@@ -53,15 +53,19 @@ def batches(real: list[dict], invented: list[dict], views: range) -> Iterator[Ba
     """Examples of like size go together, to save padding."""
     random = np.random.default_rng(0)
     while True:
-        drawn = [pool[random.integers(len(pool))] for _ in range(BATCH * 6) for pool in [real if random.random() < REAL_SHARE else invented]]
+        drawn = [
+            pool[random.integers(len(pool))]
+            for _ in range(BATCH * 6)
+            for pool in [real if random.random() < REAL_SHARE else invented]
+        ]
         drawn.sort(key=lambda each: len(each["shares"]) + random.normal(0, 8))
         for start in random.permutation(6) * BATCH:
-            yield Batch(drawn[start:start + BATCH], list(random.choice(views, BATCH)))
+            yield Batch(drawn[start : start + BATCH], list(random.choice(views, BATCH)))
 
 
 def votes_of(nodes: Tensor, batch: Batch) -> tuple[Tensor, Tensor]:
     """Where each node puts each landmark (B, 3, L, N), and its say in the matter (B, 1, L, N)."""
-    ballots = nodes[..., len(TISSUES):].transpose(1, 2).unflatten(1, (4, len(LANDMARKS)))
+    ballots = nodes[..., len(TISSUES) :].transpose(1, 2).unflatten(1, (4, len(LANDMARKS)))
     says = (2 * ballots[:, 3:] + (batch.real.transpose(1, 2)[:, None] - 1) * 1e4).softmax(-1)
     return batch.features[..., :3].transpose(1, 2)[:, :, None] + OFFSET_UNIT * ballots[:, :3], says
 
@@ -77,7 +81,9 @@ def anatomy_loss(net: GraphNet, batch: Batch) -> Tensor:
     odds, real = nodes[..., : len(TISSUES)].log_softmax(-1), batch.real[..., 0]
     surprise = -((odds.exp() * batch.allowed).sum(-1) + 1e-6).log() - 0.3 * (odds * batch.shares).sum(-1)
     plan = functional.cross_entropy(whole[:, : len(PLANS)], batch.plans, label_smoothing=0.02)
-    limbs = functional.binary_cross_entropy_with_logits(whole[:, len(PLANS):], batch.limbs.nan_to_num(), batch.limbs.isfinite().float())
+    limbs = functional.binary_cross_entropy_with_logits(
+        whole[:, len(PLANS) :], batch.limbs.nan_to_num(), batch.limbs.isfinite().float()
+    )
     return 7 * placing + (surprise * real).sum() / real.sum() + 0.35 * plan + 0.3 * limbs
 
 
@@ -99,11 +105,17 @@ def report(net: GraphNet, network: str, held_out: dict[str, list[dict]]) -> None
             votes, says = votes_of(nodes, batch)
             misses = ((votes * says).sum(-1).transpose(1, 2) - batch.landmarks).norm(dim=-1)[:, ~TIPS]
             right = batch.allowed.gather(2, nodes[..., : len(TISSUES)].argmax(-1, keepdim=True))
-            figures = {"plan": 100.0 * (whole[:, : len(PLANS)].argmax(1) == batch.plans),
-                       "tissue": 100 * right.sum((1, 2)) / batch.real.sum((1, 2)),
-                       "miss": misses.nanmean(1) * torch.tensor([each["percent"] for each in examples])}
+            figures = {
+                "plan": 100.0 * (whole[:, : len(PLANS)].argmax(1) == batch.plans),
+                "tissue": 100 * right.sum((1, 2)) / batch.real.sum((1, 2)),
+                "miss": misses.nanmean(1) * torch.tensor([each["percent"] for each in examples]),
+            }
         rows.append([(values[0].item(), values.mean().item()) for values in figures.values()])
-        print(f"{name:42}", *(f"{key} {first:5.1f} {mean:5.1f}" for key, (first, mean) in zip(figures, rows[-1])), sep="  ")
+        print(
+            f"{name:42}",
+            *(f"{key} {first:5.1f} {mean:5.1f}" for key, (first, mean) in zip(figures, rows[-1])),
+            sep="  ",
+        )
     if rows:
         print("mean", np.nanmean(rows, axis=0).round(2).tolist())
 
@@ -114,17 +126,21 @@ def main() -> None:
     parser.add_argument("shared", type=Path, help="the folder that holds bench/ and corpus/")
     parser.add_argument("examples", type=Path, help="what examples.py made")
     parser.add_argument("out", type=Path, help="the folder to write NETWORK.inc in")
-    parser.add_argument("--leave-out", type=int, choices=range(corpus.FOLDS), help="a fold of authors, to be reported on")
-    parser.add_argument("--steps", type=int, default=12000)
+    parser.add_argument(
+        "--leave-out", type=int, choices=range(folds.FOLDS), help="a fold of authors, to be reported on"
+    )
+    parser.add_argument("--steps", type=int, default=13000)
     given = parser.parse_args()
     torch.manual_seed(0)
     torch.set_num_threads(1)
-    cases = corpus.cases(given.shared)
+    cases = folds.cases(given.shared)
     models = {case["id"]: pickle.loads((given.examples / f"{case['id']}.pickle").read_bytes()) for case in cases}
-    held_out = {case["id"]: models.pop(case["id"]) for case in cases if corpus.fold_of(case, cases) == given.leave_out}
-    real = [each for examples in models.values() for each in examples + examples[:1] * (len(examples) // 12)]
+    held_out = {case["id"]: models.pop(case["id"]) for case in cases if folds.fold_of(case, cases) == given.leave_out}
+    real = [each for examples in models.values() for each in examples + examples[:1] * (len(examples) // 16)]
     invented = [each for path in sorted(given.examples.glob("invented-*")) for each in pickle.loads(path.read_bytes())]
-    sample = torch.tensor(np.concatenate([each["features"][2 if given.network == "compass" else 0] for each in invented[:1000]])).float()
+    sample = torch.tensor(
+        np.concatenate([each["features"][2 if given.network == "compass" else 0] for each in invented[:1000]])
+    ).float()
     if given.network == "compass":
         net, loss, views = GraphNet(sample, 32, 8, 3, 0, len(STANCES)), compass_loss, range(2, 2 + COMPASS_VIEWS)
     else:

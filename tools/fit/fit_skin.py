@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import corpus
+import folds
 import numpy as np
 import probe
 import torch
@@ -19,6 +20,8 @@ from torch import Tensor, nn
 
 HIDDEN, POINTS, POSES, BATCH = 24, 1200, 4, 512
 WORST = 0.3  # the benchmark's cap on one model's error
+# In standard deviations. Features of the whole bone or piece get most, as they tell the few models apart.
+NOISE = torch.tensor([0.1] * 17 + [0.3] + [0.7] * 14 + [0.2] * 4 + [0.5] * 4)
 
 
 class Judge(nn.Module):
@@ -32,7 +35,7 @@ class Judge(nn.Module):
 
     def forward(self, features: Tensor, real: Tensor) -> Tensor:
         scaled = (features - self.mean) / self.spread
-        if self.training:  # noise keeps it from telling the few models apart by their skeletons
+        if self.training:
             scaled = scaled + NOISE * (torch.rand_like(scaled) - 0.5) * 12**0.5
         alone = self.take(scaled).relu()
         mean = (alone * features[..., 1:2]).sum(1, keepdim=True).expand_as(alone)
@@ -41,10 +44,11 @@ class Judge(nn.Module):
 
     def layers(self) -> list[tuple[Tensor, Tensor]]:
         take = self.take.weight / self.spread
-        return [(take, self.take.bias - take @ self.mean), (self.compare.weight, self.compare.bias), (self.score.weight, self.score.bias)]
-
-
-NOISE = torch.tensor([0.1] * 17 + [0.3] + [0.7] * 14 + [0.2] * 4 + [0.5] * 4)
+        return [
+            (take, self.take.bias - take @ self.mean),
+            (self.compare.weight, self.compare.bias),
+            (self.score.weight, self.score.bias),
+        ]
 
 
 def bonds_of(shared: Path, rig: Any, random: np.random.Generator, with_tips: bool) -> dict[str, np.ndarray]:
@@ -57,11 +61,20 @@ def bonds_of(shared: Path, rig: Any, random: np.random.Generator, with_tips: boo
     points, weights = rig.points[chosen], rig.weights[chosen].toarray()
     moved = np.einsum("pjab,vb->vjpa", rig.poses[:, :, :3, :3], points) + rig.poses[:, :, :3, 3].transpose(1, 0, 2)
     targets = np.einsum("vj,vjpa->vpa", weights, moved)
-    rigid = np.mean([corpus.benchmark(shared, "metrics")._rigid_residual(points, targets[:, p]) for p in range(targets.shape[1])])
+    rigid = np.mean(
+        [corpus.benchmark(shared, "metrics")._rigid_residual(points, targets[:, p]) for p in range(targets.shape[1])]
+    )
     poses = np.array([random.choice(len(rig.poses), POSES, replace=False) for _ in chosen])
-    misses = np.take_along_axis(moved[np.arange(POINTS)[:, None], contenders] - targets[:, None], poses[:, None, :, None], 2) / rigid
-    return {"features": features, "real": contenders >= 0, "misses": misses.astype(np.float32),
-            "wanted": (np.take_along_axis(weights, contenders, 1) * (contenders >= 0)).astype(np.float32)}
+    misses = (
+        np.take_along_axis(moved[np.arange(POINTS)[:, None], contenders] - targets[:, None], poses[:, None, :, None], 2)
+        / rigid
+    )
+    return {
+        "features": features,
+        "real": contenders >= 0,
+        "misses": misses.astype(np.float32),
+        "wanted": (np.take_along_axis(weights, contenders, 1) * (contenders >= 0)).astype(np.float32),
+    }
 
 
 def examples_of(shared: Path, case: dict) -> list[dict[str, np.ndarray]]:
@@ -74,7 +87,7 @@ def examples_of(shared: Path, case: dict) -> list[dict[str, np.ndarray]]:
         corpus.relax_arms(model, turns, Figure(random, "biped"), out=14)
     rest = corpus.build_pose(model, turns, np.ones((len(corpus.TISSUES), 3)))
     relaxed = variants.posed(replace(rig, poses=np.concatenate([rest[None], rig.poses])), random)
-    rigs = [rig, rig, variants.fused(rig, random, 100), relaxed, variants.fused(relaxed, random, 100)]
+    rigs = [rig, rig, variants.fused(rig, random, 110), relaxed, variants.fused(relaxed, random, 100)]
     return [bonds_of(shared, each, random, k != 1) for k, each in enumerate(rigs)]
 
 
@@ -105,19 +118,31 @@ def main() -> None:
     parser.add_argument("shared", type=Path, help="the folder that holds bench/ and corpus/")
     parser.add_argument("examples", type=Path, help="a folder to keep the examples in")
     parser.add_argument("out", type=Path, help="the folder to write skin.inc in")
-    parser.add_argument("--leave-out", type=int, choices=range(corpus.FOLDS), help="a fold of authors, to be reported on")
-    parser.add_argument("--steps", type=int, default=3000)
+    parser.add_argument(
+        "--leave-out", type=int, choices=range(folds.FOLDS), help="a fold of authors, to be reported on"
+    )
+    parser.add_argument("--steps", type=int, default=800)
     given = parser.parse_args()
     torch.manual_seed(0)
     torch.set_num_threads(1)
-    cases, kept = corpus.cases(given.shared), given.examples / "bonds.pickle"
+    cases, kept = folds.cases(given.shared), given.examples / "bonds.pickle"
     if not kept.exists():
         kept.write_bytes(pickle.dumps([examples_of(given.shared, case) for case in cases]))
-    models = list(zip([corpus.fold_of(case, cases) == given.leave_out for case in cases], pickle.loads(kept.read_bytes())))
+    models = list(
+        zip([folds.fold_of(case, cases) == given.leave_out for case in cases], pickle.loads(kept.read_bytes()))
+    )
     net = fit([examples for left_out, examples in models if not left_out], given.steps)
-    scores = [[min(errors(net, joined([each]), slice(None))[0].mean().item(), WORST) for each in examples] for left_out, examples in models if left_out]
+    scores = [
+        [min(errors(net, joined([each]), slice(None))[0].mean().item(), WORST) for each in examples]
+        for left_out, examples in models
+        if left_out
+    ]
     if scores:
-        print(len(scores), "left out; deform as made, without tips, fused, relaxed, both:", (100 * np.mean(scores, 0)).round(2))
+        print(
+            len(scores),
+            "left out; deform as made, without tips, fused, relaxed, both:",
+            (100 * np.mean(scores, 0)).round(2),
+        )
     write_layers(given.out / "skin.inc", "fit_skin.py", net.layers())
 
 

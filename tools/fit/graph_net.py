@@ -37,7 +37,9 @@ class Round(nn.Module):
 
 
 class GraphNet(nn.Module):
-    def __init__(self, features: Tensor, width: int, voice: int, rounds: int, node_outputs: int, whole_outputs: int) -> None:
+    def __init__(
+        self, features: Tensor, width: int, voice: int, rounds: int, node_outputs: int, whole_outputs: int
+    ) -> None:
         """`features` is a sample of nodes, to scale the input by."""
         super().__init__()
         self.mean, self.spread = features.mean(0), features.std(0) + 1e-3

@@ -18,8 +18,15 @@ def add_tail(f: Figure, base: np.ndarray, heading: np.ndarray, length: float, ra
     f.landmarks["tail_tip"], f.has_tail = path[-1], True
 
 
-def add_pair(f: Figure, tissue: str, centre: np.ndarray, offset: np.ndarray, steps: np.ndarray, radii: np.ndarray,
-             flat: float = 1) -> None:
+def add_pair(
+    f: Figure,
+    tissue: str,
+    centre: np.ndarray,
+    offset: np.ndarray,
+    steps: np.ndarray,
+    radii: np.ndarray,
+    flat: float = 1,
+) -> None:
     for side in 1, -1:
         path = f.chain(centre + offset * [side, 1, 1], steps, side, 0.3)
         f.tube(tissue, path, radii, flat, unit([side, 0.1, 0.2]))
@@ -30,8 +37,15 @@ def add_headgear(f: Figure, centre: np.ndarray, radius: float, beast: bool) -> N
         heading = unit([f.between(0.2, 1), f.between(-0.2, 1.5), f.between(-0.5, 0.1)])
         length, width = radius * f.scaled(0.4, 2.2), radius * f.between(0.18, 0.5)
         tissue = "extra" if length > radius else "head|extra"
-        add_pair(f, tissue, centre, heading * radius * 0.9, f.arc(heading, length, 0.3, 3),
-                 width * np.array([0.7, 1, 0.8, 0.3]), 0.35)
+        add_pair(
+            f,
+            tissue,
+            centre,
+            heading * radius * 0.9,
+            f.arc(heading, length, 0.3, 3),
+            width * np.array([0.7, 1, 0.8, 0.3]),
+            0.35,
+        )
     if f.chance(0.22 if beast else 0.12):  # horns or antlers
         heading = unit([f.between(0.2, 1), f.between(0.3, 1), f.between(-0.7, 0.5)])
         steps = f.arc(heading, radius * f.scaled(0.7, 4 if beast else 2.2), 0.35, 4)
@@ -45,8 +59,12 @@ def add_headgear(f: Figure, centre: np.ndarray, radius: float, beast: bool) -> N
     if f.chance(0.2):  # a hat
         brim, seat = radius * f.between(1, 2.4), centre + Y * radius * f.between(0.4, 0.8)
         f.blob("prop|head", seat, brim, brim, radius * 0.1)
-        f.tube("prop|head", f.chain(seat, f.arc(Y - 0.1 * Z, radius * f.between(0.4, 2.2), 0.2, 3)),
-               radius * np.linspace(0.9, f.between(0.1, 0.9), 4), cap=0.3)
+        f.tube(
+            "prop|head",
+            f.chain(seat, f.arc(Y - 0.1 * Z, radius * f.between(0.4, 2.2), 0.2, 3)),
+            radius * np.linspace(0.9, f.between(0.1, 0.9), 4),
+            cap=0.3,
+        )
     if f.chance(0.2):  # hair
         mass = radius * f.between(0.8, 1.3)
         f.blob("head|extra", centre - Z * radius * 0.5 - Y * radius * f.between(0, 0.9), mass, mass * 0.7, mass * 1.4)
@@ -72,14 +90,22 @@ def add_held(f: Figure, grip: np.ndarray, forearm: np.ndarray, height: float) ->
         f.tube("prop", blade, height * f.between(0.02, 0.055) * np.array([1, 1, 0.2]), 0.25)
     elif f.chance(0.7):
         wide = height * f.between(0.04, 0.13)
-        f.blob("prop", grip + heading * ahead * 0.9, wide, wide * f.between(0.15, 1), wide * f.between(0.6, 1.3), heading)
+        f.blob(
+            "prop", grip + heading * ahead * 0.9, wide, wide * f.between(0.15, 1), wide * f.between(0.6, 1.3), heading
+        )
 
 
 def add_cape(f: Figure, chest: np.ndarray, width: float, depth: float, drop: float) -> None:
     flare, away, wrap = f.between(1, 2.3), f.between(0.02, 0.4), f.between(0, 1.3)
     across = np.linspace(-1, 1, 5)[:, None]
-    rows = [chest - Y * drop * t - Z * (depth * (1 + 0.3 * (t > 0)) + drop * away * t)
-            + across * X * width * (0.8 + (flare - 0.8) * t) + across**2 * Z * depth * wrap for t in (0, 0.3, 0.65, 1)]
+    rows = [
+        chest
+        - Y * drop * t
+        - Z * (depth * (1 + 0.3 * (t > 0)) + drop * away * t)
+        + across * X * width * (0.8 + (flare - 0.8) * t)
+        + across**2 * Z * depth * wrap
+        for t in (0, 0.3, 0.65, 1)
+    ]
     f.sheet("extra", *rows)
 
 
@@ -93,16 +119,25 @@ def add_skirt(f: Figure, waist: np.ndarray, radius: float, drop: float) -> None:
     f.sheet(tissue, waist + ring * radius, waist - Y * drop + ring * hem)
 
 
-def add_wings(f: Figure, centre: np.ndarray, offset: np.ndarray, span: float, trailing: np.ndarray,
-              tissue: str = "wing", marked: bool = True) -> None:
+def add_wings(
+    f: Figure,
+    centre: np.ndarray,
+    offset: np.ndarray,
+    span: float,
+    trailing: np.ndarray,
+    tissue: str = "wing",
+    marked: bool = True,
+) -> None:
     """The bones run along the leading edge; the vane hangs from it in the trailing direction."""
     lift, sweep = f.between(-40, 70) if f.chance(0.6) else f.between(-5, 15), f.between(-0.1, 0.4) + f.chance(0.2)
     if tissue == "fin":
         lift, sweep = f.between(-70, 20), f.between(0.1, 1.5)
     crook, droop = f.between(0, 0.6), f.between(0, 45) * f.chance(0.5)
-    headings = [swing(0, 90 + lift) + trailing * (sweep * 0.5 + crook * 0.4),
-                swing(0, 90 + lift - droop * 0.3) + trailing * (sweep * 0.7 - crook),
-                swing(0, 90 + lift - droop) + trailing * (sweep + crook * 0.6)]
+    headings = [
+        swing(0, 90 + lift) + trailing * (sweep * 0.5 + crook * 0.4),
+        swing(0, 90 + lift - droop * 0.3) + trailing * (sweep * 0.7 - crook),
+        swing(0, 90 + lift - droop) + trailing * (sweep + crook * 0.6),
+    ]
     steps = unit(headings) * span * unit(np.array([0.27, 0.3, 0.43]) * f.random.uniform(0.8, 1.2, 3))[:, None] * 0.59
     chord = span * f.between(0.22, 0.8) * np.array([f.between(0.3, 1), 1, f.between(0.7, 1.1), f.between(0.05, 0.5)])
     bone, fleshy = span * f.scaled(0.012, 0.06), f.chance(0.7 if tissue == "fin" else 0.35)
@@ -133,7 +168,9 @@ def add_clutter(f: Figure) -> None:
         heading, radius = unit(f.random.normal(0, 1, 3)), size * f.between(0.6, 1.4)
         for mirror in ([1, 1, 1], [-1, 1, 1])[: 1 + (both and not f.unrest)]:
             path = np.array([points[vertex], points[vertex] + heading * radius * (3 if thorny else 1)]) * mirror
-            f.tube(TISSUES[tissues[vertex]], path, [radius * 0.6, radius * 0.1] if thorny else radius, f.between(0.5, 1))
+            f.tube(
+                TISSUES[tissues[vertex]], path, [radius * 0.6, radius * 0.1] if thorny else radius, f.between(0.5, 1)
+            )
 
 
 def add_plinth(f: Figure) -> None:
@@ -161,12 +198,19 @@ def dress_biped(f: Figure, height: float, head_radius: float, girth: float, rate
         add_skirt(f, at["pelvis"] + Y * girth * 0.4, girth, (at["pelvis"][1] - ground) * min(f.between(0.4, 1.4), 1.05))
     if f.chance(0.1 * rate):
         pack = girth * f.between(0.6, 1.1)
-        f.blob("prop|trunk", at["chest"] - Z * (girth * 0.6 + pack * 0.5) - Y * pack * 0.5, pack, pack * 0.7, pack * 1.3)
+        f.blob(
+            "prop|trunk", at["chest"] - Z * (girth * 0.6 + pack * 0.5) - Y * pack * 0.5, pack, pack * 0.7, pack * 1.3
+        )
     if f.chance(0.07 * rate):
         slung, middle = unit([f.between(-1, 1), 1, f.between(-0.3, 0.3)]) * height * 0.28, at["waist"] - Z * girth * 0.8
         f.tube("prop", [middle - slung, middle + slung * 1.2], height * 0.02)
     if f.chance(0.08 * rate) and "wing" not in f.pairs:
         add_wings(f, at["chest"] - Z * girth * 0.6, X * girth * 0.3, height * f.between(0.3, 0.9), unit(-Y - 0.2 * Z))
     if f.chance(0.13 * rate) and f.has_tail is False:
-        add_tail(f, at["pelvis"] - Z * girth * 0.4, swing(-f.between(30, 100)), height * f.between(0.25, 0.7),
-                 girth * f.scaled(0.12, 0.6))
+        add_tail(
+            f,
+            at["pelvis"] - Z * girth * 0.4,
+            swing(-f.between(30, 100)),
+            height * f.between(0.25, 0.7),
+            girth * f.scaled(0.12, 0.6),
+        )

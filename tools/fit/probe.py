@@ -15,20 +15,37 @@ CONTENDERS, BOND_FEATURES = 6, 40  # as in evidence.h
 
 
 class Soup(ctypes.Structure):
-    _fields_ = [("points", ctypes.c_void_p), ("corners", ctypes.c_void_p),
-                ("point_count", ctypes.c_int), ("triangle_count", ctypes.c_int)]
+    _fields_ = [
+        ("points", ctypes.c_void_p),
+        ("corners", ctypes.c_void_p),
+        ("point_count", ctypes.c_int),
+        ("triangle_count", ctypes.c_int),
+    ]
 
 
 class ShapeProbe(ctypes.Structure):
-    _fields_ = [("soup", Soup), ("axes", ctypes.c_void_p), ("view_count", ctypes.c_int), ("node_count", ctypes.c_int),
-                ("spread", ctypes.c_float), ("balls", ctypes.c_void_p), ("circles", ctypes.c_void_p),
-                ("features", ctypes.c_void_p), ("mirrors", ctypes.c_void_p)]
+    _fields_ = [
+        ("soup", Soup),
+        ("axes", ctypes.c_void_p),
+        ("view_count", ctypes.c_int),
+        ("node_count", ctypes.c_int),
+        ("spread", ctypes.c_float),
+        ("balls", ctypes.c_void_p),
+        ("circles", ctypes.c_void_p),
+        ("features", ctypes.c_void_p),
+        ("mirrors", ctypes.c_void_p),
+    ]
 
 
 class BondProbe(ctypes.Structure):
-    _fields_ = [("soup", Soup), *((name, ctypes.c_void_p) for name in ("positions", "tips", "parents", "chosen")),
-                ("joint_count", ctypes.c_int), ("chosen_count", ctypes.c_int),
-                ("contenders", ctypes.c_void_p), ("features", ctypes.c_void_p)]
+    _fields_ = [
+        ("soup", Soup),
+        *((name, ctypes.c_void_p) for name in ("positions", "tips", "parents", "chosen")),
+        ("joint_count", ctypes.c_int),
+        ("chosen_count", ctypes.c_int),
+        ("contenders", ctypes.c_void_p),
+        ("features", ctypes.c_void_p),
+    ]
 
 
 @dataclass
@@ -59,12 +76,23 @@ def describe(points: np.ndarray, triangles: np.ndarray, views: np.ndarray) -> Gr
     if not library().sinew_probe_shape(ctypes.byref(probe)) & 1:
         raise ValueError("the mesh could not be analysed")
     n, rows = probe.node_count, len(views) * probe.node_count
-    return Graph(probe.spread, balls[:n], circles[: CIRCLES * n * n].reshape(CIRCLES, n, n),
-                 features[:rows].reshape(len(views), n, -1), mirrors[:rows].reshape(len(views), n))
+    return Graph(
+        probe.spread,
+        balls[:n],
+        circles[: CIRCLES * n * n].reshape(CIRCLES, n, n),
+        features[:rows].reshape(len(views), n, -1),
+        mirrors[:rows].reshape(len(views), n),
+    )
 
 
-def bonds(points: np.ndarray, triangles: np.ndarray, joints: np.ndarray, tips: np.ndarray, parents: np.ndarray,
-          chosen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def bonds(
+    points: np.ndarray,
+    triangles: np.ndarray,
+    joints: np.ndarray,
+    tips: np.ndarray,
+    parents: np.ndarray,
+    chosen: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray]:
     """For each chosen point, the joints that contend for it, and their features."""
     points, joints, tips = (np.ascontiguousarray(each, np.float32) for each in (points, joints, tips))
     triangles, parents, chosen = (np.ascontiguousarray(each, np.int32) for each in (triangles, parents, chosen))
