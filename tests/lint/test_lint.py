@@ -8,7 +8,7 @@ import pytest
 SCRIPTS = Path(__file__).parents[2] / "scripts"
 
 
-@pytest.mark.parametrize("check", ["format", "layers", "python", "shell", "javascript", "windows", "tidy"])
+@pytest.mark.parametrize("check", ["format", "layers", "python", "types", "shell", "javascript", "windows", "tidy"])
 def test_check(check):
     done = subprocess.run([SCRIPTS / "lint", check], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
     if done.returncode:
