@@ -48,6 +48,7 @@ def test_root_and_sockets_are_weightless_and_in_place(shop, person, rigged):
     added = {rig.role(n): j for j, n in enumerate(rig.joints) if rig.nodes[n]["name"] not in rigged.names}
     assert set(added) == {"root", "head.socket", "spine[3].socket", "arm[0].left[2].socket", "arm[0].right[2].socket"}
     assert added["root"] == 0 and not rig.weights()[:, list(added.values())].any()
+    assert np.array_equal(rig.weights()[:, [rig.names.index(name) for name in rigged.names]], rigged.weights())
     assert abs(rig.place("root")[1]) < 0.01
     assert rig.place("head.socket")[1] > rig.points()[:, 1].max() - 0.05
     assert rig.place("spine[3].socket")[2] < rig.place("spine[3]")[2] - 0.05
