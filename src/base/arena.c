@@ -56,7 +56,7 @@ static void attach(arena_t *arena, block_t *block)
 
 static void discard(context_t *context, block_t *block)
 {
-    block->older->newer = block->newer;
+    block->older->newer = block->newer; // NOLINT(clang-analyzer-unix.Malloc): it cannot follow the ring
     block->newer->older = block->older;
     payer_of(context)->memory_used -= block->size;
     free(block);

@@ -6,7 +6,7 @@
 float reading_doubt(const reading_t *reading, plan_t plan)
 {
     const layout_t *layout = plan_layout(plan);
-    float sum = reading->doubts[MARK_HEAD] + reading->doubts[layout->always_tail ? MARK_TAIL_TIP : MARK_PELVIS];
+    float sum = reading->doubts[MARK_HEAD] + reading->doubts[layout->spine_bones ? MARK_CHEST : MARK_TAIL_TIP];
     int count = 2;
     for (pair_t pair = 0; pair < PAIR_COUNT; pair++) {
         for (int k = 0; k < 3 && layout->pairs[pair].part != PART_NONE && !layout->pairs[pair].optional;
@@ -56,11 +56,12 @@ float draft_confidence(const draft_t *draft, float plan_chance, float bearing_ch
 {
     float unreached = 0, unsure = 0;
     measure_flesh(draft, &unreached, &unsure);
-    const float doubt = reading_doubt(draft->reading, draft->skeleton.plan);
+    const float doubt = reading_doubt(draft->reading, draft->skeleton.plan) * draft->reading->spread;
     const float outside = share_outside(draft);
     if (getenv("SINEW_DEBUG"))
         fprintf(stderr, "DBG %f %f %f %f %f %f %d %f\n", plan_chance, bearing_chance, doubt, outside, unreached, unsure,
                 draft->made_up_limbs, draft->reading->plans[NO_CREATURE]);
-    return plan_chance * bearing_chance *
-           expf(-square(doubt / 0.2f) - 2 * outside - 0.3f * (float)draft->made_up_limbs);
+    const float has_volume = clamp(draft->shape->graph.nodes[0].radius / draft->shape->solid.cell - 0.5f, 0, 1);
+    return has_volume * plan_chance * bearing_chance *
+           expf(-square(doubt / 0.07f) - 2 * outside - 0.3f * (float)draft->made_up_limbs);
 }

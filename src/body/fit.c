@@ -6,7 +6,7 @@
 #include "math/layer.h"
 
 enum { DEFAULT_MOST_JOINTS = 120 };
-#define SURE_PLAN 0.35f     // a plan with less chance is not acted on
+#define SURE_PLAN 0.28f     // a plan with less chance is not acted on
 #define RIVAL_BEARING 4.0f  // a bearing whose log odds are within this of the best is read too
 #define DOUBT_ODDS 25.0f    // what a bearing loses for each spread that its landmarks' votes are scattered
 #define LEG_COUNT_ODDS 2.5f // what six against eight legs gains for each pair that is counted
@@ -95,7 +95,8 @@ static void fit_creature(draft_t *draft, const fit_options_t *options, fit_t *fi
     draft->symmetric = is_symmetric(draft->shape, &reading->basis);
     weigh_leg_count(draft);
     plan_t plan = plan_for(reading, options);
-    fit->plan_unsure = !options->plan_given && reading->plans[plan] < SURE_PLAN;
+    fit->plan_unsure = !options->plan_given &&
+                       (reading->plans[plan] < SURE_PLAN || reading->plans[NO_CREATURE] > reading->plans[plan]);
     plan = fit->plan_unsure ? PLAN_BIPED : plan;
     fit->runner_up = likeliest_plan(reading, plan);
     draft->layout = plan_layout(plan);

@@ -55,7 +55,9 @@ static void add_vanes(draft_t *draft, int first, int last, const vec3 *marks)
                 backward = v3_step(backward, offset, graph->nodes[n].area);
             } else if (depth > depths[bone - first]) {
                 depths[bone - first] = depth;
-                edges[bone - first] = v3_step(v3_lerp(joint->position, joint->tip, 0.5f), offset, 1.15f);
+                edges[bone - first] = solid_nearest_inside(
+                    &draft->shape->solid, v3_step(v3_lerp(joint->position, joint->tip, 0.5f), offset, 1.15f),
+                    LEAST_VANE);
             }
         }
     }

@@ -63,6 +63,9 @@ void settle_marks(draft_t *draft)
         settle_limb(draft, pair, SIDE_LEFT);
         settle_limb(draft, pair, SIDE_RIGHT);
     }
+    vec3 *marks = draft->reading->marks;
+    for (int mark = limb_mark(PAIR_WING, SIDE_LEFT, 0); mark < MARK_COUNT; mark++)
+        marks[mark] = solid_nearest_inside(&draft->shape->solid, marks[mark], ALIKE);
     for (int mark = 0; mark < MARK_COUNT && draft->symmetric; mark++)
         if (mark <= mark_opposite(mark))
             symmetrise(draft, mark);

@@ -118,6 +118,7 @@ reading_t *read_body(arena_t *arena, const outline_t *outline, vec3 up, vec3 for
         axes[0] = v3_scale(v3_cross(axes[1], axes[2]), hand);
     }
     graph_net_run(scratch, &net, outline, glances, GLANCES);
+    reading->spread = outline->spread;
     reading->basis = glances[0].description.basis;
     for (int g = 0; g < GLANCES; g++)
         pool_classes(reading, &glances[g], outline->shape->graph.count);

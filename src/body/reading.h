@@ -39,6 +39,7 @@ typedef enum {
 
 typedef struct {
     basis_t basis; // its origin is on the plane of symmetry, if there is one
+    float spread;  // as the outline's
     float plans[PLAN_COUNT];
     float has_pair[PAIR_COUNT], has_tail;
     float tissues[MOST_NODES][TISSUE_COUNT];

@@ -33,6 +33,7 @@ static const name_rule_t mixamo_rules[] = {
     {"leg[*].*.end", "mixamorig:{S}Toe{p}_End", ANY},
     {"leg[*].*.digit[*][*]", "mixamorig:{S}Foot{p}Toe{D}_{I}", ANY},
     {"wing[*].*[*]", "mixamorig:{S}Wing{p}_{I}", ANY},
+    {"wing[*].*.digit[*][*]", "mixamorig:{S}Wing{p}Finger{D}_{I}", ANY},
     {"fin[*].*[*]", "mixamorig:{S}Fin{p}_{I}", ANY},
     {"extra[*][*]", "mixamorig:Extra{P}_{I}", ANY},
     {".end", "{b}_End", ANY},

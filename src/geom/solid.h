@@ -37,5 +37,8 @@ static inline float solid_depth_at(const solid_t *solid, vec3 point)
     return greater(sqrtf(solid->depth[solid_cell_at(solid, point)]) - 0.5f, 0) * solid->cell;
 }
 
+// The point if it is inside; else the middle of the nearest cell that is, within `reach`; else the point again.
+vec3 solid_nearest_inside(const solid_t *solid, vec3 point, float reach);
+
 // How far a ray along a unit direction runs before it leaves the solid, up to `limit`.
 float solid_run(const solid_t *solid, vec3 from, vec3 direction, float limit);

@@ -12,49 +12,74 @@ static bool is_bone(const joint_t *joint)
     return joint->deforms && joint->role.use != USE_TWIST && joint->role.part != PART_EYE;
 }
 
-// Points each bone at the child that carries on most nearly from its parent, or that has most below it.
-static void aim_at_children(bones_t *bones, const skeleton_t *skeleton, const surface_t *surface, const int *bone_of)
+// Whether the joint is a child that the bone might point at.
+static bool leads_on_from(const joint_t *joint, const bone_t *bone)
 {
-    for (int b = 0; b < bones->count; b++) {
-        bone_t *bone = &bones->items[b];
-        const bone_t *parent = bone->parent < 0 ? NULL : &bones->items[bone->parent];
-        bone->along = parent ? parent->along : skeleton->up;
-        if (parent && v3_distance(parent->head, bone->head) > NO_LENGTH)
-            bone->along = v3_toward(parent->head, bone->head);
-        const bool given = v3_distance(bone->head, bone->tail) > NO_LENGTH;
-        vec3 middle = v3(0, 0, 0);
-        for (int j = bone->joint + 1; j < skeleton->joints.count; j++)
-            if (skeleton->joints.items[j].parent == bone->joint)
-                middle = v3_add(middle,
-                                v3_toward(bone->head, surface_from_world(surface, skeleton->joints.items[j].position)));
-        const vec3 aim = given ? v3_toward(bone->head, bone->tail) : v3_step(bone->along, v3_unit(middle), 0.5f);
-        float best = -INFINITY;
-        for (int j = bone->joint + 1; j < skeleton->joints.count; j++) {
-            const joint_t *child = &skeleton->joints.items[j];
-            const vec3 place = surface_from_world(surface, child->position);
-            const float score = v3_dot(v3_toward(bone->head, place), aim);
-            if (child->parent != bone->joint || v3_distance(place, bone->head) < NO_LENGTH || score <= best)
-                continue;
-            best = score;
-            bone->heir = is_bone(child) ? bone_of[j] : -1;
-            bone->tail = given ? bone->tail : place;
-        }
-        if (v3_distance(bone->head, bone->tail) > NO_LENGTH)
-            bone->along = v3_toward(bone->head, bone->tail);
-    }
+    return joint->parent == bone->joint && joint->role.use != USE_TWIST && joint->role.use != USE_SOCKET;
 }
 
-// Of the directions that do not double back, the one with most flesh ahead; going straight on is preferred.
-static void extend_leaf(bone_t *bone, const solid_t *solid, float limit)
+// Points a bone at the child that carries on most nearly from its parent, and lies most in the middle of the others.
+static void aim_at_child(const bones_t *bones, bone_t *bone, const skeleton_t *skeleton, const surface_t *surface,
+                         const int *bone_of)
 {
-    const vec3 straight = bone->along;
+    const joint_t *joints = skeleton->joints.items;
+    const bone_t *parent = bone->parent < 0 ? NULL : &bones->items[bone->parent];
+    bone->along = parent ? parent->along : skeleton->up;
+    if (parent && v3_distance(parent->head, bone->head) > NO_LENGTH)
+        bone->along = v3_toward(parent->head, bone->head);
+    vec3 middle = v3(0, 0, 0);
+    for (int j = bone->joint + 1; j < skeleton->joints.count; j++)
+        if (leads_on_from(&joints[j], bone))
+            middle = v3_add(middle, v3_toward(joints[bone->joint].position, joints[j].position));
+    const bool given = v3_distance(bone->head, bone->tail) > NO_LENGTH;
+    const vec3 aim = given ? v3_toward(bone->head, bone->tail) : v3_step(bone->along, v3_unit(middle), 0.5f);
+    float best = -INFINITY;
+    for (int j = bone->joint + 1; j < skeleton->joints.count; j++) {
+        const vec3 place = surface_from_world(surface, joints[j].position);
+        const float score = v3_dot(v3_toward(bone->head, place), aim);
+        if (!leads_on_from(&joints[j], bone) || v3_distance(place, bone->head) < NO_LENGTH || score <= best)
+            continue;
+        best = score;
+        bone->heir = is_bone(&joints[j]) ? bone_of[j] : -1;
+        bone->tail = given ? bone->tail : place;
+    }
+    if (v3_distance(bone->head, bone->tail) > NO_LENGTH)
+        bone->along = v3_toward(bone->head, bone->tail);
+}
+
+// Most tools lay every bone along the same one of its joint's axes. Returns a leaf's, if its parent follows that rule
+// and its own frame says something new; else zero.
+static vec3 axis_of_leaf(const skeleton_t *skeleton, const bones_t *bones, const bone_t *leaf)
+{
+    const bone_t *parent = leaf->parent < 0 ? leaf : &bones->items[leaf->parent];
+    const vec3 *above = skeleton->joints.items[parent->joint].axes, *own = skeleton->joints.items[leaf->joint].axes;
+    for (int axis = 0; axis < 3; axis++) {
+        const float along = v3_dot(above[axis], parent->along);
+        if (fabsf(along) > 0.995f && v3_dot(above[axis], own[axis]) < 0.9999f)
+            return v3_scale(own[axis], along < 0 ? -1.0f : 1.0f);
+    }
+    return v3(0, 0, 0);
+}
+
+static float flesh_ahead(const solid_t *solid, vec3 from, vec3 direction, float limit)
+{
+    float run = 0;
+    while (run < limit && solid_contains(solid, v3_step(from, direction, run + solid->cell)))
+        run += solid->cell / 2;
+    return run;
+}
+
+// Takes the joint's own axis if it has one. Else, of the directions that do not double back, the one with most flesh
+// ahead, preferring to go straight on.
+static void extend_leaf(bone_t *bone, vec3 axis, const solid_t *solid, float limit)
+{
+    const bool has_axis = v3_length(axis) > 0;
+    const vec3 straight = has_axis ? axis : bone->along;
     float best = 0;
-    for (int d = 0; d < 27; d++) {
+    for (int d = has_axis ? 13 : 0; d < (has_axis ? 14 : 27); d++) {
         const int step[3] = {d % 3 - 1, d / 3 % 3 - 1, d / 9 - 1};
         const vec3 direction = d == 13 ? straight : v3_unit(v3((float)step[0], (float)step[1], (float)step[2]));
-        float run = 0;
-        while (run < limit && solid_contains(solid, v3_step(bone->head, direction, run + solid->cell)))
-            run += solid->cell / 2;
+        const float run = flesh_ahead(solid, bone->head, direction, limit);
         const float score = run * (0.6f + v3_dot(direction, straight));
         if (score > best) {
             best = score;
@@ -62,6 +87,16 @@ static void extend_leaf(bone_t *bone, const solid_t *solid, float limit)
             bone->tail = v3_step(bone->head, direction, 0.85f * run);
         }
     }
+}
+
+// A small bone in a large volume, such as one of a face's, must not run right through it. A head may be much longer
+// than its neck, but then it is its parent's only child.
+static float longest_leaf(const bones_t *bones, const bone_t *leaf)
+{
+    const bone_t *parent = leaf->parent < 0 ? NULL : &bones->items[leaf->parent];
+    if (!parent || parent->child_count == 1)
+        return 1;
+    return (parent->child_count > 4 ? 0.2f : 2) * v3_distance(parent->head, leaf->head);
 }
 
 static void add_spur(bones_t *bones, int bone, vec3 from, vec3 to)
@@ -124,12 +159,11 @@ bones_t bones_of(arena_t *arena, const skeleton_t *skeleton, const surface_t *su
                                               .tail = surface_from_world(surface, joint->tip)};
     }
     assert(bones.count > 0);
-    aim_at_children(&bones, skeleton, surface, bone_of);
     for (int b = 0; b < bones.count; b++) {
         bone_t *bone = &bones.items[b];
+        aim_at_child(&bones, bone, skeleton, surface, bone_of);
         if (!bone->child_count && v3_distance(bone->head, bone->tail) <= NO_LENGTH)
-            extend_leaf(bone, solid,
-                        bone->parent < 0 ? 1 : 3 * v3_distance(bones.items[bone->parent].head, bone->head));
+            extend_leaf(bone, axis_of_leaf(skeleton, &bones, bone), solid, longest_leaf(&bones, bone));
         bone->length = v3_distance(bone->head, bone->tail);
     }
     add_spurs(arena, &bones, skeleton, surface, bone_of);

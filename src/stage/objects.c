@@ -80,21 +80,9 @@ objects_t gather_objects(arena_t *arena, const document_t *document, const objec
     return objects;
 }
 
-// The solver aims each bone at its children, so twist joints and sockets are put on their parents, out of its way.
-static skeleton_t anatomy_of(arena_t *arena, const skeleton_t *skeleton)
-{
-    skeleton_t anatomy = *skeleton;
-    joint_t *joints = anatomy.joints.items = COPY(arena, joint_t, skeleton->joints.items, skeleton->joints.count);
-    for (int j = 0; j < anatomy.joints.count; j++)
-        if ((joints[j].role.use == USE_TWIST || joints[j].role.use == USE_SOCKET) && joints[j].parent >= 0)
-            joints[j].position = joints[joints[j].parent].position;
-    return anatomy;
-}
-
 weights_t bind_objects(arena_t *arena, const objects_t *objects, const skeleton_t *skeleton)
 {
-    const skeleton_t anatomy = anatomy_of(arena, skeleton);
-    weights_t weights = bind_weights(arena, &objects->surface, &anatomy, objects->settings->influences);
+    weights_t weights = bind_weights(arena, &objects->surface, skeleton, objects->settings->influences);
     spread_over_twists(arena, skeleton, &objects->gathered.soup, &weights);
     return weights;
 }

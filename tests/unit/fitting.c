@@ -259,3 +259,10 @@ TRIAL(fitting, any_triangles_give_a_sound_skeleton)
             cr_assert_float_eq(weight_on(&body.fit.skeleton, &weights, v, ""), 1, 1e-5, "round %d", round);
     }
 }
+
+TRIAL(fitting, what_has_no_volume_is_not_trusted)
+{
+    const vec3 points[3] = {v3(0, 0, 0), v3(1, 0, 0), v3(0.5f, 1e-4f, 0)};
+    const sample_t needle = {.soup = {points, (const int[]){0, 1, 2}, 3, 1}};
+    cr_expect_lt(body_refitted(arena, needle, AUTO).fit.confidence, LOW_CONFIDENCE);
+}

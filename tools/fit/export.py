@@ -27,6 +27,7 @@ def write_layers(path: Path, script: str, layers: list[tuple[Tensor, Tensor]]) -
         scales = np.abs(rows).max(axis=1) / LEVELS + 1e-12
         steps = np.rint(rows / scales[:, None]).astype(int)
         text += f"{{{rows.shape[0]}, {rows.shape[1]}, (const float[]){{\n{floats(scales)}\n}}, (const float[]){{\n"
-        text += f"{floats(bias.detach().numpy())}\n}}, (const int8_t[]){{\n{listing(list(map(str, steps.ravel())))}\n}}}},\n"
+        text += f"{floats(bias.detach().numpy())}\n}}, (const int8_t[]){{\n"
+        text += f"{listing(list(map(str, steps.ravel())))}\n}}}},\n"
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(text)

@@ -30,7 +30,7 @@ class Batch:
         count = max(len(each["shares"]) for each in chosen)
 
         def padded(arrays: list[np.ndarray], kind: type = np.float32) -> Tensor:
-            out = np.zeros((len(arrays), count, *arrays[0].shape[1:]), kind)
+            out: np.ndarray = np.zeros((len(arrays), count, *arrays[0].shape[1:]), kind)
             for row, array in zip(out, arrays):
                 row[: len(array)] = array
             return torch.from_numpy(out)

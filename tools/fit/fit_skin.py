@@ -15,7 +15,7 @@ import probe
 import torch
 from descent import descend
 from export import write_layers
-from figure import Figure
+from figure import TISSUES, Figure
 from torch import Tensor, nn
 
 HIDDEN, POINTS, POSES, BATCH = 24, 1200, 4, 512
@@ -52,7 +52,7 @@ class Judge(nn.Module):
 
 
 def bonds_of(shared: Path, rig: Any, random: np.random.Generator, with_tips: bool) -> dict[str, np.ndarray]:
-    """`misses` is where each contender alone would put a point, less where the artist does, on the scale of `deform`."""
+    """`misses` is where each contender alone puts a point, less where the artist does, on the scale of `deform`."""
     tips = rig.joints.copy()
     for joint, tip in corpus.benchmark(shared, "tasks").leaf_tips(rig).items() if with_tips else ():
         tips[joint] = tip
@@ -85,7 +85,7 @@ def examples_of(shared: Path, case: dict) -> list[dict[str, np.ndarray]]:
     if model.plan == "biped":
         turns *= 0
         corpus.relax_arms(model, turns, Figure(random, "biped"), out=14)
-    rest = corpus.build_pose(model, turns, np.ones((len(corpus.TISSUES), 3)))
+    rest = corpus.build_pose(model, turns, np.ones((len(TISSUES), 3)))
     relaxed = variants.posed(replace(rig, poses=np.concatenate([rest[None], rig.poses])), random)
     rigs = [rig, rig, variants.fused(rig, random, 110), relaxed, variants.fused(relaxed, random, 100)]
     return [bonds_of(shared, each, random, k != 1) for k, each in enumerate(rigs)]

@@ -182,7 +182,7 @@ def quadruped(f: Figure) -> None:
     thickness = np.array([thick, (thick + ankle) / 2, ankle, ankle * f.between(0.9, 1.2), ankle * f.between(0.7, 1.1)])
     crook, toes = f.between(0.15, 1.2), f.chance(0.6 if sprawls else 0.1)
     ground = -leg * (0.35 if sits else 0.6 if sprawls else 1) - girth * 0.3
-    stances = {
+    stances: dict[str, tuple[list[float], list[float]]] = {
         "fore": ([-25 * crook, 2, 10 * crook, 70], [0.3, 0.4, 0.22, 0.12]),
         "hind": ([25 * crook, -38 * crook, 8 * crook, 75], [0.35, 0.35, 0.27, 0.12]),
     }
@@ -247,7 +247,7 @@ def add_bug_legs(f: Figure, pairs: int, wide: float, long: float, length: float)
     dangling = f.chance(0.22)
     for t in np.linspace(1, -1, pairs):
         yaw = Rotation.from_euler("y", -(t * fan + f.between(-10, 10)), degrees=True)
-        angles = [50, 25, -5, 10] if dangling else [knee, f.between(40, 85), f.between(10, 40), f.between(10, 80)]
+        angles = [50.0, 25.0, -5.0, 10.0] if dangling else [knee, f.between(40, 85), f.between(10, 40), f.between(10, 80)]
         shares = np.array([0.3, 0.27, 0.28, 0.15]) * f.random.uniform(0.7, 1.3, 4)
         steps = yaw.apply([swing(0, angle) * share * length for angle, share in zip(angles, shares)])
         offset = X * wide * (0.8 - 0.2 * t * t) + Z * long * t * 0.7 - Y * wide * 0.25
@@ -437,8 +437,8 @@ def aquatic(f: Figure) -> None:
     )
     if ray:
         radii[5:] = [wide * 0.2, 0.012, 0.008, 0.005]
-    for tissue, span in ("head", slice(0, 3)), ("trunk", slice(1, 6)), ("tail", slice(5, 9)):
-        f.tube(tissue, path[span], radii[span], flat, cap=0.4)
+    for tissue, rings in ("head", slice(0, 3)), ("trunk", slice(1, 6)), ("tail", slice(5, 9)):
+        f.tube(tissue, path[rings], radii[rings], flat, cap=0.4)
     if f.chance(0.2):
         f.tube(
             "head",
