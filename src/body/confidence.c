@@ -6,7 +6,7 @@
 float reading_doubt(const reading_t *reading, plan_t plan)
 {
     const layout_t *layout = plan_layout(plan);
-    float sum = reading->doubts[MARK_HEAD] + reading->doubts[layout->spine_bones ? MARK_CHEST : MARK_TAIL_TIP];
+    float sum = reading->doubts[MARK_HEAD] + reading->doubts[layout->trunk == TRUNK_SNAKE ? MARK_TAIL_TIP : MARK_CHEST];
     int count = 2;
     for (pair_t pair = 0; pair < PAIR_COUNT; pair++) {
         for (int k = 0; k < 3 && layout->pairs[pair].part != PART_NONE && !layout->pairs[pair].optional;

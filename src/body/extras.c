@@ -56,6 +56,19 @@ static bool is_taken(const draft_t *draft, const curve_t *curve)
     return gap < lesser(BREADTH, curve_length(curve) / 3);
 }
 
+// What starts part way down a limb is armour or a cuff.
+static bool deserves_chain(const draft_t *draft, const ball_t *skull, const branch_t *branch)
+{
+    if (draft->reading->tissues[branch->base][TISSUE_HEAD] > 0.5f)
+        return branch->worth > 0.7f * skull->radius;
+    const joint_t *base =
+        &draft->skeleton.joints.items[draft_bone_near(draft, branch->curve.points[0], ANY_PART, NULL)];
+    const bool on_limb = base->role.part >= PART_ARM && base->role.part <= PART_FIN;
+    const float down = (float)(base->role.index + base->role.digit) +
+                       segment_fraction(branch->curve.points[0], base->position, base->tip);
+    return branch->worth > LEAST_EXTRA && (!on_limb || down < 0.6f);
+}
+
 void fit_extras(draft_t *draft)
 {
     const limb_graph_t *graph = &draft->shape->graph;
@@ -68,8 +81,7 @@ void fit_extras(draft_t *draft)
         find_branches(graph, &(branch_search_t){shares, graph->root, LEAST_EAR, BREADTH / 2}, branches, MOST_CHAINS);
     int chains = 0;
     for (int b = 0; b < count && chains < MOST_CHAINS; b++) {
-        const bool on_head = draft->reading->tissues[branches[b].base][TISSUE_HEAD] > 0.5f;
-        if (branches[b].worth < (on_head ? 0.7f * skull->radius : LEAST_EXTRA))
+        if (!deserves_chain(draft, skull, &branches[b]))
             continue;
         curve_t *curve = &branches[b].curve;
         draft_centre(draft, curve);

@@ -9,10 +9,17 @@ typedef struct {
     bool optional;
 } pair_layout_t;
 
+typedef enum {
+    TRUNK_NECKED,
+    TRUNK_NECKLESS,
+    TRUNK_SNAKE, // these two are one line from the head to the tail, with as many bones as it needs
+    TRUNK_FISH,
+} trunk_t;
+
 typedef struct {
-    int spine_bones;   // 0 for as many as its length needs, with the tail in one line with it
-    float spine_reach; // how far from the pelvis to the chest the last spine joint lies
-    bool always_tail;
+    trunk_t trunk;
+    int spine_bones;
+    float spine_reach;               // how far from the pelvis to the chest the last spine joint lies
     pair_layout_t pairs[PAIR_COUNT]; // the limbs that are placed by landmarks
     int traced_legs;                 // pairs of legs that are followed through the limb graph instead
 } layout_t;

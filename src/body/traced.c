@@ -4,6 +4,7 @@
 enum { MOST_BRANCHES = 14, MOST_PAIRS = 5, TENTACLE_BONES = 6 };
 #define LEAST_LEG 0.03f // lengths are in model sizes
 #define LEAST_SPARE 0.08f
+#define CLAIMED 0.025f // flesh this near to a bone is that bone's
 #define LEG_SPACING 0.09f
 #define FULL_LEG 0.4f // of the median leg's worth; what has less is a toe or a bristle
 
@@ -144,7 +145,7 @@ static void unclaimed_shares(const draft_t *draft, tissue_t tissue, part_t part,
     for (int n = 0; n < graph->count; n++) {
         float gap = 0;
         draft_bone_near(draft, graph->nodes[n].centre, PART_BIT(part), &gap);
-        const bool claimed = gap < graph->nodes[n].radius + 0.025f;
+        const bool claimed = gap < graph->nodes[n].radius + CLAIMED;
         shares[n] = claimed ? 0 : draft->reading->tissues[n][tissue];
         if (claimed && draft->reading->tissues[n][tissue] > 0.3f)
             queue[count++] = n;
@@ -159,11 +160,21 @@ static void unclaimed_shares(const draft_t *draft, tissue_t tissue, part_t part,
     }
 }
 
-static void add_spare_pairs(draft_t *draft, tissue_t tissue, part_t part)
+// On a many-legged body, whatever limb the legs left over is a claw.
+static void claw_shares(const draft_t *draft, float *shares)
 {
     const limb_graph_t *graph = &draft->shape->graph;
-    float shares[MOST_NODES];
-    unclaimed_shares(draft, tissue, part, shares);
+    for (int n = 0; n < graph->count; n++) {
+        const float *tissues = draft->reading->tissues[n];
+        float gap = 0;
+        draft_bone_near(draft, graph->nodes[n].centre, ANY_PART, &gap);
+        shares[n] = gap < graph->nodes[n].radius + CLAIMED ? 0 : tissues[TISSUE_ARM] + tissues[TISSUE_LEG];
+    }
+}
+
+static void add_spare_pairs(draft_t *draft, const float *shares, part_t part)
+{
+    const limb_graph_t *graph = &draft->shape->graph;
     branch_t *branches = NEW(draft->arena, branch_t, MOST_BRANCHES);
     const float least = part == PART_FIN ? LEAST_SPARE / 2 : LEAST_SPARE;
     const int found =
@@ -171,8 +182,9 @@ static void add_spare_pairs(draft_t *draft, tissue_t tissue, part_t part)
     int count = 0;
     for (int b = 0; b < found; b++) {
         const float *base = draft->reading->tissues[branches[b].base];
-        if (!branches[b].forked && branches[b].worth > curve_length(&branches[b].curve) / 3 &&
-            base[TISSUE_TRUNK] + base[TISSUE_HEAD] + base[TISSUE_TAIL] > 0.5f)
+        const bool on_body =
+            draft->layout->traced_legs || base[TISSUE_TRUNK] + base[TISSUE_HEAD] + base[TISSUE_TAIL] > 0.5f;
+        if (!branches[b].forked && branches[b].worth > curve_length(&branches[b].curve) / 3 && on_body)
             branches[count++] = branches[b];
     }
     rank_t *ranks = NEW(draft->arena, rank_t, 2);
@@ -185,8 +197,14 @@ static void add_spare_pairs(draft_t *draft, tissue_t tissue, part_t part)
 
 void fit_spare_limbs(draft_t *draft)
 {
+    float shares[MOST_NODES];
+    if (draft->layout->traced_legs)
+        claw_shares(draft, shares);
+    else
+        unclaimed_shares(draft, TISSUE_ARM, PART_ARM, shares);
     if (draft->layout->pairs[PAIR_FORE].part != PART_LEG)
-        add_spare_pairs(draft, TISSUE_ARM, PART_ARM);
+        add_spare_pairs(draft, shares, PART_ARM);
     const part_t part = draft->layout->pairs[PAIR_WING].part;
-    add_spare_pairs(draft, part == PART_FIN ? TISSUE_FIN : TISSUE_WING, part);
+    unclaimed_shares(draft, part == PART_FIN ? TISSUE_FIN : TISSUE_WING, part, shares);
+    add_spare_pairs(draft, shares, part);
 }

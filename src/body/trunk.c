@@ -4,9 +4,9 @@
 #define NECK_BASE 0.4f      // from the chest to the head, in a short neck
 #define NECK_SPACING 0.085f // these are in model sizes
 #define TAIL_SPACING 0.07f
-#define SNAKE_SPACING 0.06f
+#define LINE_SPACING 0.06f
 #define SNAKE_ROOT 0.35f // from the head to the tip of the tail
-enum { MOST_NECK_BONES = 6, MOST_TAIL_BONES = 10, MOST_SNAKE_BONES = 40 };
+enum { MOST_NECK_BONES = 6, MOST_TAIL_BONES = 10, MOST_LINE_BONES = 40, LEAST_SNAKE_BONES = 8, FISH_BONES = 10 };
 
 static void add_head(draft_t *draft, int parent)
 {
@@ -31,7 +31,7 @@ static void add_spine(draft_t *draft)
     const vec3 *marks = draft->reading->marks;
     const curve_t back = {{marks[MARK_PELVIS], marks[MARK_WAIST], marks[MARK_CHEST]}, 3};
     const curve_t neck = neck_of(draft);
-    const bool has_neck = draft->layout->traced_legs == 0 && draft->skeleton.plan != PLAN_AQUATIC;
+    const bool has_neck = draft->layout->trunk == TRUNK_NECKED;
     const curve_t reach = curve_between(&back, 0, draft->layout->spine_reach);
     curve_t spine = curve_divided(&reach, draft->layout->spine_bones - 1);
     curve_add(&spine, has_neck ? neck.points[0] : marks[MARK_HEAD]);
@@ -53,7 +53,7 @@ static void add_tail(draft_t *draft)
     draft_chain(draft, 0, (role_t){.part = PART_TAIL}, &ends);
 }
 
-// The end of a body that is all one line: the node that the dearest route from the head leads to.
+// The place that lies farthest from the head, along the body.
 static vec3 far_from_head(const draft_t *draft)
 {
     const limb_graph_t *graph = &draft->shape->graph;
@@ -65,26 +65,40 @@ static vec3 far_from_head(const draft_t *draft)
     return graph->nodes[farthest].far_end;
 }
 
-static void add_snake(draft_t *draft)
+// A body that is all one line, from the head to the tip of the tail, with its root that far along.
+static void add_line(draft_t *draft, const curve_t *line, float root, int least_bones)
 {
-    const curve_t line = draft_route(draft, draft->reading->marks[MARK_HEAD], far_from_head(draft));
-    const int bones = clamp_int(bones_for(draft, &line, SNAKE_SPACING, MOST_SNAKE_BONES), 6, MOST_SNAKE_BONES);
-    const int ahead = (int)(SNAKE_ROOT * (float)bones + 0.5f);
-    const curve_t front = curve_between(&line, (float)ahead / (float)bones, 0);
-    const curve_t back = curve_between(&line, ((float)ahead + 0.5f) / (float)bones, 1);
+    const int bones = clamp_int(bones_for(draft, line, LINE_SPACING, MOST_LINE_BONES), least_bones, MOST_LINE_BONES);
+    const int ahead = (int)(root * (float)bones + 0.5f);
+    const curve_t front = curve_between(line, (float)ahead / (float)bones, 0);
+    const curve_t back = curve_between(line, ((float)ahead + 0.5f) / (float)bones, 1);
     const curve_t spine = curve_divided(&front, ahead);
     const curve_t tail = curve_divided(&back, bones - ahead);
     add_head(draft, draft_bones(draft, -1, (role_t){.part = PART_SPINE}, &spine));
     draft_chain(draft, 0, (role_t){.part = PART_TAIL}, &tail);
 }
 
+// Balls wander up and down in a flat body, so a fish's line is drawn tight.
+static void add_fish(draft_t *draft)
+{
+    const vec3 *marks = draft->reading->marks;
+    const curve_t route = draft_route(draft, marks[MARK_HEAD], marks[MARK_TAIL_TIP]);
+    curve_t line = curve_divided(&route, FISH_BONES);
+    for (int pass = 0; pass < 4; pass++)
+        curve_smooth(&line);
+    add_line(draft, &line, clamp(curve_fraction_near(&line, marks[MARK_PELVIS]), 0.25f, 0.5f), FISH_BONES);
+}
+
 void fit_trunk(draft_t *draft)
 {
-    if (!draft->layout->spine_bones) {
-        add_snake(draft);
-        return;
+    if (draft->layout->trunk == TRUNK_SNAKE) {
+        const curve_t line = draft_route(draft, draft->reading->marks[MARK_HEAD], far_from_head(draft));
+        add_line(draft, &line, SNAKE_ROOT, LEAST_SNAKE_BONES);
+    } else if (draft->layout->trunk == TRUNK_FISH) {
+        add_fish(draft);
+    } else {
+        add_spine(draft);
+        if (draft->reading->has_tail > 0.5f)
+            add_tail(draft);
     }
-    add_spine(draft);
-    if (draft->layout->always_tail || draft->reading->has_tail > 0.5f)
-        add_tail(draft);
 }

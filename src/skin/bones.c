@@ -47,20 +47,6 @@ static void aim_at_child(const bones_t *bones, bone_t *bone, const skeleton_t *s
         bone->along = v3_toward(bone->head, bone->tail);
 }
 
-// Most tools lay every bone along the same one of its joint's axes. Returns a leaf's, if its parent follows that rule
-// and its own frame says something new; else zero.
-static vec3 axis_of_leaf(const skeleton_t *skeleton, const bones_t *bones, const bone_t *leaf)
-{
-    const bone_t *parent = leaf->parent < 0 ? leaf : &bones->items[leaf->parent];
-    const vec3 *above = skeleton->joints.items[parent->joint].axes, *own = skeleton->joints.items[leaf->joint].axes;
-    for (int axis = 0; axis < 3; axis++) {
-        const float along = v3_dot(above[axis], parent->along);
-        if (fabsf(along) > 0.995f && v3_dot(above[axis], own[axis]) < 0.9999f)
-            return v3_scale(own[axis], along < 0 ? -1.0f : 1.0f);
-    }
-    return v3(0, 0, 0);
-}
-
 static float flesh_ahead(const solid_t *solid, vec3 from, vec3 direction, float limit)
 {
     float run = 0;
@@ -69,14 +55,12 @@ static float flesh_ahead(const solid_t *solid, vec3 from, vec3 direction, float 
     return run;
 }
 
-// Takes the joint's own axis if it has one. Else, of the directions that do not double back, the one with most flesh
-// ahead, preferring to go straight on.
-static void extend_leaf(bone_t *bone, vec3 axis, const solid_t *solid, float limit)
+// Of the directions that do not double back, the one with most flesh ahead, preferring to go straight on.
+static void extend_leaf(bone_t *bone, const solid_t *solid, float limit)
 {
-    const bool has_axis = v3_length(axis) > 0;
-    const vec3 straight = has_axis ? axis : bone->along;
+    const vec3 straight = bone->along;
     float best = 0;
-    for (int d = has_axis ? 13 : 0; d < (has_axis ? 14 : 27); d++) {
+    for (int d = 0; d < 27; d++) {
         const int step[3] = {d % 3 - 1, d / 3 % 3 - 1, d / 9 - 1};
         const vec3 direction = d == 13 ? straight : v3_unit(v3((float)step[0], (float)step[1], (float)step[2]));
         const float run = flesh_ahead(solid, bone->head, direction, limit);
@@ -163,7 +147,7 @@ bones_t bones_of(arena_t *arena, const skeleton_t *skeleton, const surface_t *su
         bone_t *bone = &bones.items[b];
         aim_at_child(&bones, bone, skeleton, surface, bone_of);
         if (!bone->child_count && v3_distance(bone->head, bone->tail) <= NO_LENGTH)
-            extend_leaf(bone, axis_of_leaf(skeleton, &bones, bone), solid, longest_leaf(&bones, bone));
+            extend_leaf(bone, solid, longest_leaf(&bones, bone));
         bone->length = v3_distance(bone->head, bone->tail);
     }
     add_spurs(arena, &bones, skeleton, surface, bone_of);

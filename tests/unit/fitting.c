@@ -169,7 +169,7 @@ TRIAL(fitting, eyes_and_a_jaw_only_where_there_are_any)
     cr_expect_lt(miss_of(&person, "eye.left"), 0.003f);
     cr_expect_eq(count_bones(&person.fit.skeleton, "jaw"), 0);
     const body_t snake = body_of(arena, SAMPLE_SERPENTINE, quick_sample(), AUTO);
-    cr_expect_lt(miss_of(&snake, "jaw.end"), 0.04f);
+    cr_expect_lt(miss_of(&snake, "jaw"), 0.04f);
 }
 
 TRIAL(fitting, what_sticks_out_gets_a_chain)

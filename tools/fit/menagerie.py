@@ -247,7 +247,9 @@ def add_bug_legs(f: Figure, pairs: int, wide: float, long: float, length: float)
     dangling = f.chance(0.22)
     for t in np.linspace(1, -1, pairs):
         yaw = Rotation.from_euler("y", -(t * fan + f.between(-10, 10)), degrees=True)
-        angles = [50.0, 25.0, -5.0, 10.0] if dangling else [knee, f.between(40, 85), f.between(10, 40), f.between(10, 80)]
+        angles = (
+            [50.0, 25.0, -5.0, 10.0] if dangling else [knee, f.between(40, 85), f.between(10, 40), f.between(10, 80)]
+        )
         shares = np.array([0.3, 0.27, 0.28, 0.15]) * f.random.uniform(0.7, 1.3, 4)
         steps = yaw.apply([swing(0, angle) * share * length for angle, share in zip(angles, shares)])
         offset = X * wide * (0.8 - 0.2 * t * t) + Z * long * t * 0.7 - Y * wide * 0.25
