@@ -42,11 +42,6 @@ static int tier_of(const skeleton_t *skeleton, role_t role)
     }
 }
 
-static bool same_chain(role_t a, role_t b)
-{
-    return a.part == b.part && a.pair == b.pair && a.side == b.side && a.digit == b.digit;
-}
-
 // The bone before it takes its length, and those after it are numbered down. A chain's marker goes with its last bone.
 static void drop_bone(skeleton_t *skeleton, int bone)
 {

@@ -2,6 +2,9 @@
 #include "body/draft.h"
 
 #define SURE 0.7f
+#define ARMS_REACH 0.05f // in model sizes
+#define GRIP 6.0f        // how much more a hand's touch counts
+#define CARRYING_SHARE 0.45f
 
 #define HEAD_PARTS (PART_BIT(PART_HEAD) | PART_BIT(PART_JAW) | PART_BIT(PART_EXTRA))
 #define TRUNK_PARTS (PART_BIT(PART_SPINE) | PART_BIT(PART_NECK) | PART_BIT(PART_CLAVICLE) | PART_BIT(PART_TAIL))
@@ -25,13 +28,17 @@ static tissue_t likeliest_tissue(const float *tissues)
     return best;
 }
 
-static bool is_carried(const draft_t *draft, int node)
+// What a bone runs through is flesh, whatever it looks like. Artists bind what a hand holds to the arm, and the network
+// follows them, so arm that lies far from every bone is carried too.
+bool is_carried(const draft_t *draft, int node)
 {
     const float *tissues = draft->reading->tissues[node];
-    if (tissues[TISSUE_PROP] + tissues[TISSUE_EXTRA] < 0.5f)
-        return false;
-    const int nearest = draft_bone_near(draft, draft->shape->graph.nodes[node].centre, ANY_PART, NULL);
-    return draft->skeleton.joints.items[nearest].role.part != PART_EXTRA;
+    const ball_t *ball = &draft->shape->graph.nodes[node];
+    float gap = 0;
+    const joint_t *nearest = &draft->skeleton.joints.items[draft_bone_near(draft, ball->centre, ANY_PART, &gap)];
+    const bool beyond_arm = gap > ball->radius + ARMS_REACH && !draft->layout->traced_legs;
+    return tissues[TISSUE_PROP] + tissues[TISSUE_EXTRA] + (beyond_arm ? tissues[TISSUE_ARM] : 0) > 0.5f &&
+           nearest->role.part != PART_EXTRA && gap > ball->radius;
 }
 
 // What is held belongs to the hand, not to a finger; what is worn on the head, to the skull.
@@ -46,11 +53,12 @@ static int bone_for(const draft_t *draft, int node, bool whole)
 }
 
 // A carried thing may touch the body in several places. A hand that touches it holds it; else it hangs where it
-// touches most.
+// touches most. What touches many bones alike has no carrier.
 static int find_carrier(const draft_t *draft, const bool *members)
 {
     const limb_graph_t *graph = &draft->shape->graph;
     float *contacts = NEW(draft->arena, float, draft->skeleton.joints.count);
+    float total = 0;
     int carrier = -1;
     for (int pair = 0; pair < graph->count * graph->count; pair++) {
         const int outside = pair % graph->count;
@@ -60,10 +68,12 @@ static int find_carrier(const draft_t *draft, const bool *members)
         if (bone < 0)
             continue;
         const role_t role = draft->skeleton.joints.items[bone].role;
-        contacts[bone] += graph->throat[pair] * (role.part == PART_ARM && role.index == 2 ? 6.0f : 1.0f);
+        const float contact = graph->throat[pair] * (role.part == PART_ARM && role.index == 2 ? GRIP : 1);
+        contacts[bone] += contact;
+        total += contact;
         carrier = carrier < 0 || contacts[bone] > contacts[carrier] ? bone : carrier;
     }
-    return carrier;
+    return carrier >= 0 && contacts[carrier] > CARRYING_SHARE * total ? carrier : -1;
 }
 
 static void claim(draft_t *draft, int bone, vec3 from, vec3 to)
@@ -71,23 +81,14 @@ static void claim(draft_t *draft, int bone, vec3 from, vec3 to)
     PUSH(draft->arena, draft->skeleton.claims, (claim_t){draft->skeleton.joints.items[bone].role, from, to});
 }
 
-static void claim_carried_thing(draft_t *draft, int seed, bool *pending)
+static void claim_carried_thing(draft_t *draft, int seed, float *pending)
 {
     const limb_graph_t *graph = &draft->shape->graph;
+    int queue[MOST_NODES] = {seed}, reached_from[MOST_NODES] = {seed};
+    const int count = graph_flood(graph, pending, queue, 1, reached_from);
     bool members[MOST_NODES] = {false};
-    int queue[MOST_NODES] = {seed}, reached_from[MOST_NODES] = {seed}, count = 1;
-    members[seed] = true;
-    pending[seed] = false;
-    for (int head = 0; head < count; head++) {
-        for (int n = 0; n < graph->count; n++) {
-            if (pending[n] && graph_linked(graph, queue[head], n)) {
-                pending[n] = false;
-                members[n] = true;
-                reached_from[count] = queue[head];
-                queue[count++] = n;
-            }
-        }
-    }
+    for (int k = 0; k < count; k++)
+        members[queue[k]] = true;
     const int carrier = find_carrier(draft, members);
     for (int k = 0; k < count && carrier >= 0; k++)
         claim(draft, carrier, graph->nodes[reached_from[k]].centre, graph->nodes[queue[k]].centre);
@@ -96,16 +97,17 @@ static void claim_carried_thing(draft_t *draft, int seed, bool *pending)
 void stake_claims(draft_t *draft)
 {
     const limb_graph_t *graph = &draft->shape->graph;
-    bool pending[MOST_NODES];
+    float pending[MOST_NODES] = {0};
     for (int n = 0; n < graph->count; n++)
-        pending[n] = is_carried(draft, n);
+        pending[n] = is_carried(draft, n) ? 1 : 0;
     for (int n = 0; n < graph->count; n++) {
         const float *tissues = draft->reading->tissues[n];
         const vec3 centre = graph->nodes[n].centre;
         const int bone = tissues[likeliest_tissue(tissues)] > SURE ? bone_for(draft, n, false) : -1;
-        if (pending[n])
+        if (pending[n] > 0)
             claim_carried_thing(draft, n, pending);
-        else if (bone >= 0 && bone != draft_bone_near(draft, centre, ANY_PART & ~PART_BIT(PART_EYE), NULL))
+        else if (bone >= 0 && !is_carried(draft, n) &&
+                 bone != draft_bone_near(draft, centre, ANY_PART & ~PART_BIT(PART_EYE), NULL))
             claim(draft, bone, centre, centre);
     }
 }

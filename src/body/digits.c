@@ -3,7 +3,7 @@
 #include "body/joints.h"
 #include "geom/prongs.h"
 
-enum { MOST_DIGITS = 5, MOST_PRONGS = 16 };
+enum { MOST_DIGITS = 5, MOST_PRONGS = 16, LEAST_HELD_NODES = 4 };
 #define LEAST_HAND 0.025f // in model sizes
 #define LEAST_FOOT 0.045f
 // These are in lengths of the hand or foot.
@@ -121,13 +121,28 @@ static curve_t thumb_joints(const curve_t *line)
                      4};
 }
 
-// A mitten or a fist has one finger, down its middle.
+static bool holds_something(const draft_t *draft, const joint_t *hand)
+{
+    const limb_graph_t *graph = &draft->shape->graph;
+    const float length = v3_distance(hand->position, hand->tip);
+    int carried = 0;
+    for (int n = 0; n < graph->count; n++)
+        carried +=
+            v3_distance(graph->nodes[n].centre, hand->tip) < 3 * length && is_carried(draft, n) &&
+            draft->skeleton.joints.items[draft_bone_near(draft, graph->nodes[n].centre, ANY_PART, NULL)].role.part ==
+                PART_ARM;
+    return carried >= LEAST_HELD_NODES;
+}
+
+// A mitten or a fist has one finger, down its middle. A prong or two on a hand that holds something are that thing's.
 static spread_t find_fingers(const draft_t *draft, const joint_t *hand)
 {
     spread_t spread = trace_digits(draft, hand->position, hand->tip, LEAST_FINGER);
     const curve_t mitten = {{hand->position, hand->tip}, 2};
     if (spread.count == 1 &&
         v3_dot(v3_toward(hand->position, tip_of(&spread.digits[0])), v3_toward(hand->position, hand->tip)) > 0.85f)
+        spread.count = 0;
+    if (spread.count < 4 && holds_something(draft, hand))
         spread.count = 0;
     if (spread.count < 2)
         spread.digits[spread.count++] = mitten;

@@ -59,6 +59,9 @@ void fit_face(draft_t *draft);
 void fit_extras(draft_t *draft);
 void stake_claims(draft_t *draft);
 
+// Whether a node is part of something held or worn, by the bones that there are so far.
+bool is_carried(const draft_t *draft, int node);
+
 // How many pairs of legs the limb graph shows.
 float count_leg_pairs(const draft_t *draft);
 

@@ -1,6 +1,8 @@
 // Chains for whatever else sticks out and should move: ears, trunks, antennae, ponytails, capes and skirts.
 #include "body/draft.h"
 
+#include <string.h>
+
 enum { MOST_CHAINS = 8, MOST_BONES = 5 };
 #define LEAST_EXTRA 0.065f // lengths are in model sizes
 #define LEAST_EAR 0.035f   // and at least 0.7 of the skull's radius
@@ -56,11 +58,27 @@ static bool is_taken(const draft_t *draft, const curve_t *curve)
     return gap < lesser(BREADTH, curve_length(curve) / 3);
 }
 
+// Whether what the branch is part of goes round the head from side to side, as a brim or a mane of hair does.
+static bool wraps_head(const draft_t *draft, const ball_t *skull, const float *shares, const branch_t *branch)
+{
+    const limb_graph_t *graph = &draft->shape->graph;
+    float left[MOST_NODES];
+    memcpy(left, shares, (size_t)graph->count * sizeof *left);
+    int nodes[MOST_NODES] = {branch->tip};
+    float least = 0, most = 0;
+    for (int k = graph_flood(graph, left, nodes, 1, NULL) - 1; k >= 0; k--) {
+        const float aside = draft_leftness(draft, graph->nodes[nodes[k]].centre) - draft_leftness(draft, skull->centre);
+        least = lesser(least, aside);
+        most = greater(most, aside);
+    }
+    return lesser(most, -least) > skull->radius;
+}
+
 // What starts part way down a limb is armour or a cuff.
-static bool deserves_chain(const draft_t *draft, const ball_t *skull, const branch_t *branch)
+static bool deserves_chain(const draft_t *draft, const ball_t *skull, const float *shares, const branch_t *branch)
 {
     if (draft->reading->tissues[branch->base][TISSUE_HEAD] > 0.5f)
-        return branch->worth > 0.7f * skull->radius;
+        return branch->worth > 0.7f * skull->radius && !wraps_head(draft, skull, shares, branch);
     const joint_t *base =
         &draft->skeleton.joints.items[draft_bone_near(draft, branch->curve.points[0], ANY_PART, NULL)];
     const bool on_limb = base->role.part >= PART_ARM && base->role.part <= PART_FIN;
@@ -81,7 +99,7 @@ void fit_extras(draft_t *draft)
         find_branches(graph, &(branch_search_t){shares, graph->root, LEAST_EAR, BREADTH / 2}, branches, MOST_CHAINS);
     int chains = 0;
     for (int b = 0; b < count && chains < MOST_CHAINS; b++) {
-        if (!deserves_chain(draft, skull, &branches[b]))
+        if (!deserves_chain(draft, skull, shares, &branches[b]))
             continue;
         curve_t *curve = &branches[b].curve;
         draft_centre(draft, curve);

@@ -175,6 +175,23 @@ int graph_node_at(const limb_graph_t *graph, const solid_t *solid, vec3 point)
     return nearest;
 }
 
+int graph_flood(const limb_graph_t *graph, float *shares, int *nodes, int count, int *from)
+{
+    for (int k = 0; k < count; k++)
+        shares[nodes[k]] = 0;
+    for (int head = 0; head < count; head++) {
+        for (int n = 0; n < graph->count; n++) {
+            if (shares[n] <= 0.1f || !graph_linked(graph, nodes[head], n))
+                continue;
+            shares[n] = 0;
+            if (from)
+                from[count] = nodes[head];
+            nodes[count++] = n;
+        }
+    }
+    return count;
+}
+
 float graph_beyond(const limb_graph_t *graph, int inner, int outer)
 {
     const float way = graph_distance(graph, inner, outer);

@@ -41,5 +41,9 @@ static inline bool graph_linked(const limb_graph_t *graph, int a, int b)
 // The node whose region holds the point, or else whose ball is nearest.
 int graph_node_at(const limb_graph_t *graph, const solid_t *solid, vec3 point);
 
+// Lengthens a list of nodes by all that are linked to them through nodes whose share is over a tenth, and sets those
+// shares to 0. Returns the new count. `from`, unless NULL, is given the node that each was reached from.
+int graph_flood(const limb_graph_t *graph, float *shares, int *nodes, int count, int *from);
+
 // How surely, from 0 to 1, `outer` lies beyond `inner` as seen from the root.
 float graph_beyond(const limb_graph_t *graph, int inner, int outer);

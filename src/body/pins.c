@@ -87,11 +87,6 @@ void pin_marks(draft_t *draft, const pin_t *pins, int count)
     }
 }
 
-static bool same_chain(role_t a, role_t b)
-{
-    return a.part == b.part && a.pair == b.pair && a.side == b.side && a.digit == b.digit;
-}
-
 // The joints of the same chain before a pinned one share its move, less and less back to the last that is fixed.
 static void drag_chain(skeleton_t *skeleton, const bool *pinned, int joint, vec3 move)
 {

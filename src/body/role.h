@@ -47,4 +47,9 @@ typedef struct {
 
 role_text_t role_text(role_t role); // "none" for PART_NONE
 bool role_parse(const char *text, role_t *role);
-bool role_equal(role_t a, role_t b); // compares what the text shows, so not the index of an end marker
+bool role_equal(role_t a, role_t b);
+
+static inline bool same_chain(role_t a, role_t b)
+{
+    return a.part == b.part && a.pair == b.pair && a.side == b.side && a.digit == b.digit;
+} // compares what the text shows, so not the index of an end marker

@@ -150,14 +150,7 @@ static void unclaimed_shares(const draft_t *draft, tissue_t tissue, part_t part,
         if (claimed && draft->reading->tissues[n][tissue] > 0.3f)
             queue[count++] = n;
     }
-    for (int head = 0; head < count; head++) {
-        for (int n = 0; n < graph->count; n++) {
-            if (shares[n] > 0.1f && graph_linked(graph, queue[head], n)) {
-                shares[n] = 0;
-                queue[count++] = n;
-            }
-        }
-    }
+    graph_flood(graph, shares, queue, count, NULL);
 }
 
 // On a many-legged body, whatever limb the legs left over is a claw.

@@ -2,6 +2,7 @@
 
 #include "base/pool.h"
 #include "skin/judge.h"
+#include "skin/rows.h"
 #include "skin/stiffen.h"
 
 #include <string.h>
@@ -9,7 +10,8 @@
 enum { SMOOTHING_PASSES = 2 };
 #define SMOOTHING_REACH 0.15f // in distances to the nearest bone
 #define KERNEL_REACH 1.35f    // of a site's say over the points near it, in spacings
-#define EYE_REACH 1.3f        // in radii
+#define EYE_REACH 1.4f        // in radii of the smallest piece around an eye
+#define EYE_DEPTH 4.0f        // and at most this many times the distance to the nearest surface
 #define LEAST_WEIGHT 0.004f
 
 typedef struct {
@@ -65,58 +67,53 @@ static void store_tapered(const binding_t *binding, int point, blend_t blend)
     }
 }
 
-static float say_over(const site_t *site, vec3 point)
+static float say_over(vec3 point, vec3 site, float spacing)
 {
-    return square(
-        greater(1 - v3_distance_squared(site->place, point) / (square(KERNEL_REACH * site->spacing) + 1e-12f), 0));
+    return square(greater(1 - v3_distance_squared(site, point) / (square(KERNEL_REACH * spacing) + 1e-12f), 0));
 }
 
+// A point takes after the sites around it. A coarse neighbour reaches little farther than its own site does.
 static void carry_to_points(void *shared, int begin, int end, int worker)
 {
     const binding_t *binding = shared;
     const proxy_t *proxy = &binding->evidence->proxy;
+    const sparse_t *links = &proxy->links;
     mixer_t mixer = binding->mixers[worker];
     for (int p = begin; p < end; p++) {
-        const int own = proxy->site_of[p];
+        const int s = proxy->site_of[p];
+        const site_t *own = &proxy->sites[s];
         const vec3 point = binding->surface->points[p];
-        mixer_add(&mixer, &binding->blends[own], say_over(&proxy->sites[own], point) + 0.01f);
-        for (int e = proxy->links.starts[own]; e < proxy->links.starts[own + 1] && proxy->sites[own].point_count > 1;
-             e++) {
-            const int other = proxy->links.columns[e];
-            const float say = lesser(
-                say_over(&proxy->sites[other], point),
-                say_over(&(site_t){.place = proxy->sites[other].place, .spacing = 1.5f * proxy->sites[own].spacing},
-                         point));
+        mixer_add(&mixer, &binding->blends[s], say_over(point, own->place, own->spacing) + 0.01f);
+        for (int e = links->starts[s]; e < links->starts[s + 1] && own->point_count > 1; e++) {
+            const site_t *other = &proxy->sites[links->columns[e]];
+            const float say = say_over(point, other->place, lesser(other->spacing, 1.5f * own->spacing));
             if (say > 0)
-                mixer_add(&mixer, &binding->blends[other], say);
+                mixer_add(&mixer, &binding->blends[links->columns[e]], say);
         }
         store_tapered(binding, p, mixer_pour(&mixer, binding->weights.width + 1));
     }
 }
 
-static weights_t weights_create(arena_t *arena, int count, int width)
-{
-    const size_t slots = (size_t)count * (size_t)width;
-    return (weights_t){NEW(arena, uint16_t, slots), NEW(arena, float, slots), count, width};
-}
-
-// An eye moves the pieces that lie wholly within its ball, which reaches to its tip, and nothing else.
-static void bind_eye(arena_t *arena, const binding_t *binding, const joint_t *eye, int joint)
+// An eye moves the piece around it, if that is a ball, and any others within that; nothing else.
+static void bind_eye(arena_t *arena, binding_t *binding, const joint_t *eye, int joint)
 {
     const surface_t *surface = binding->surface;
     const proxy_t *proxy = &binding->evidence->proxy;
     const vec3 centre = surface_from_world(surface, eye->position);
-    const float reach = EYE_REACH * v3_distance(eye->position, eye->tip) / surface->size;
-    bool *strays = NEW(arena, bool, proxy->piece_count);
-    for (int p = 0; p < surface->point_count; p++)
-        strays[proxy->sites[proxy->site_of[p]].piece] |= v3_distance(surface->points[p], centre) > reach;
-    const int width = binding->weights.width;
-    for (int p = 0; p < surface->point_count; p++) {
-        for (int k = 0; k < width && !strays[proxy->sites[proxy->site_of[p]].piece]; k++) {
-            binding->weights.joints[(ptrdiff_t)p * width + k] = (uint16_t)(k ? 0 : joint);
-            binding->weights.amounts[(ptrdiff_t)p * width + k] = k ? 0 : 1;
-        }
+    float *reaches = NEW(arena, float, proxy->piece_count);
+    float nearest = INFINITY;
+    int ball = 0;
+    for (int p = 0; p < surface->used_count; p++) {
+        const int piece = proxy->sites[proxy->site_of[p]].piece;
+        reaches[piece] = greater(reaches[piece], v3_distance(surface->points[p], centre));
+        nearest = lesser(nearest, v3_distance(surface->points[p], centre));
     }
+    for (int piece = 1; piece < proxy->piece_count; piece++)
+        ball = reaches[piece] > 0 && reaches[piece] < reaches[ball] ? piece : ball;
+    const float reach = lesser(EYE_REACH * reaches[ball], EYE_DEPTH * nearest);
+    for (int p = 0; p < surface->used_count; p++)
+        if (reaches[proxy->sites[proxy->site_of[p]].piece] <= reach)
+            row_write(&binding->weights, p, &(blend_t){{joint}, {1}, 1}, 1);
 }
 
 static void unweld(const weights_t *to, const weights_t *from, const int *point_of)
@@ -130,7 +127,7 @@ static void unweld(const weights_t *to, const weights_t *from, const int *point_
 
 weights_t bind_weights(arena_t *arena, const surface_t *surface, const skeleton_t *skeleton, int influences)
 {
-    const weights_t weights = weights_create(arena, surface->source_count, influences);
+    const weights_t weights = rows_create(arena, surface->source_count, influences);
     arena_t *scratch = arena_open(arena);
     const evidence_t evidence = evidence_gather(scratch, surface, skeleton);
     checkpoint(arena_context(arena), "refining weights", 0.85);
@@ -139,7 +136,7 @@ weights_t bind_weights(arena_t *arena, const surface_t *surface, const skeleton_
                          NEW(scratch, mixer_t, worker_count(arena)),
                          judge_sites(scratch, &evidence),
                          NULL,
-                         weights_create(scratch, surface->point_count, influences)};
+                         rows_create(scratch, surface->point_count, influences)};
     for (int w = 0; w < worker_count(arena); w++)
         binding.mixers[w] = (mixer_t){NEW(scratch, float, evidence.bones.count + CACHE_LINE),
                                       NEW(scratch, int, evidence.bones.count + CACHE_LINE), 0};

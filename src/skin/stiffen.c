@@ -8,6 +8,7 @@
 #define LARGEST_PIECE 0.5f  // of the whole area
 #define TOUCH 0.005f        // a gap that counts as none, in model sizes
 #define WIDEST_GAP 0.03f
+#define MARGIN 0.03f // round a piece's box, in its diagonals: a bone in a flat wing is never quite inside it
 enum { MOST_PROBES = 1500 };
 
 typedef struct {
@@ -58,9 +59,10 @@ static void measure_pieces(const stiffening_t *stiffening)
 static bool runs_through(const stiffening_t *stiffening, const piece_t *piece, int b)
 {
     const bone_t *bone = &stiffening->evidence->bones.items[b];
+    const float margin = MARGIN * v3_distance(piece->low, piece->high);
     for (int k = 1; k <= 2; k++) {
         const vec3 place = v3_lerp(bone->head, bone->tail, 0.3f * (float)k);
-        if (v3_largest(v3_max(v3_sub(piece->low, place), v3_sub(place, piece->high))) > 0)
+        if (v3_largest(v3_max(v3_sub(piece->low, place), v3_sub(place, piece->high))) > margin)
             return false;
     }
     return held_of(stiffening, piece->number)[b] > BENDING_SHARE * piece->area;
@@ -143,17 +145,30 @@ static void add_rests(const stiffening_t *stiffening, const piece_t *piece, floa
     }
 }
 
+static int largest(const float *values, int count)
+{
+    int best = 0;
+    for (int i = 1; i < count; i++)
+        best = values[i] > values[best] ? i : best;
+    return best;
+}
+
+// Where what a piece rests on is shared among bones, as under a grip, the piece's own weights decide.
 static int holder_of(const stiffening_t *stiffening, const piece_t *piece, float *shares)
 {
     const evidence_t *evidence = stiffening->evidence;
+    const float *held = held_of(stiffening, piece->number);
     add_rests(stiffening, piece, shares);
-    int holder = 0;
-    for (int b = 1; b < evidence->bones.count; b++)
-        holder = shares[b] > shares[holder] ? b : holder;
+    int holder = largest(shares, evidence->bones.count);
+    float share = shares[holder];
+    if (share <= HOLDING_SHARE) {
+        holder = largest(held, evidence->bones.count);
+        share = held[holder] / piece->area;
+    }
     for (int b = 0; b < evidence->bones.count; b++)
         if (b != holder && runs_through(stiffening, piece, b))
             return -1;
-    return piece->area < LARGEST_PIECE * evidence->area && shares[holder] > HOLDING_SHARE ? holder : -1;
+    return piece->area < LARGEST_PIECE * evidence->area && share > HOLDING_SHARE ? holder : -1;
 }
 
 void stiffen_pieces(arena_t *arena, const evidence_t *evidence, blend_t *blends)

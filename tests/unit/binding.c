@@ -63,6 +63,15 @@ TRIAL(binding, eyes_a_hat_and_a_sword_are_rigid)
     expect_piece_on(&bound, "sword", "arm[0].right[2]");
     expect_piece_on(&bound, "eyes", "eye");
     cr_expect_eq(stray_weight(&bound, "head", "eye"), 0);
+
+    // A file does not keep an eye's tip.
+    bound_t again = bound;
+    for (int j = 0; j < again.body.fit.skeleton.joints.count; j++) {
+        joint_t *joint = &again.body.fit.skeleton.joints.items[j];
+        joint->tip = joint->role.part == PART_EYE ? joint->position : joint->tip;
+    }
+    again.weights = bind_weights(arena, &again.body.surface, &again.body.fit.skeleton, 4);
+    expect_piece_on(&again, "eyes", "eye");
 }
 
 TRIAL(binding, split_seams_and_winding_make_no_difference)

@@ -75,3 +75,22 @@ TRIAL(pieces, a_limb_of_its_own_bends_and_a_ribbon_follows_what_it_hangs_from)
     for (int v = ribbon; v < boxes.points.count; v++)
         cr_assert_eq(weight_on(&skeleton, &weights, v, "head"), 1);
 }
+
+// Slabs are easily taken for props.
+TRIAL(pieces, a_figure_of_blocks_keeps_each_block_on_its_own_limb)
+{
+    boxes_t boxes = {0};
+    const int leg = add_box(arena, &boxes, v3(0.03f, 0, -0.1f), v3(0.22f, 0.6f, 0.1f), 3);
+    const int other_leg = add_box(arena, &boxes, v3(-0.22f, 0, -0.1f), v3(-0.03f, 0.6f, 0.1f), 3);
+    add_box(arena, &boxes, v3(-0.24f, 0.62f, -0.12f), v3(0.24f, 1.3f, 0.12f), 3);
+    add_box(arena, &boxes, v3(-0.23f, 1.33f, -0.23f), v3(0.23f, 1.8f, 0.23f), 3);
+    add_box(arena, &boxes, v3(0.27f, 0.64f, -0.09f), v3(0.45f, 1.26f, 0.09f), 3);
+    add_box(arena, &boxes, v3(-0.45f, 0.64f, -0.09f), v3(-0.27f, 1.26f, 0.09f), 3);
+    const surface_t surface = surface_of(arena, &boxes);
+    const fit_options_t options = {.plan_given = true, .plan = PLAN_BIPED, .forward = v3(0, 0, 1)};
+    const skeleton_t skeleton = fit_skeleton(arena, &surface, &options).skeleton;
+    const weights_t weights = bind_weights(arena, &surface, &skeleton, 4);
+    for (int v = leg; v < other_leg; v++)
+        if (boxes.points.items[v].y < 0.3f)
+            cr_assert_gt(weight_on(&skeleton, &weights, v, "leg[0].left"), 0.8f);
+}
