@@ -1,5 +1,6 @@
 // The `sinew` command.
 #include "arguments.h"
+#include "base/heap.h"
 #include "console.h"
 #include "help.h"
 
@@ -100,6 +101,7 @@ static sinew_status perform(program_t *program)
 
 int main(int count, char **arguments)
 {
+    heap_favour_speed();
     program_t program = {.argument_count = count, .arguments = arguments, .console = console_open()};
     sinew_status status = perform(&program);
     if (fflush(stdout) != 0 || ferror(stdout)) {

@@ -1,7 +1,13 @@
 #include "body/confidence.h"
 
-#include <stdio.h>
-#include <stdlib.h>
+// What each sign of trouble adds to the risk. Lengths are in model sizes.
+#define SCATTER_RISK 50.0f
+#define OUTSIDE_RISK 2.0f
+#define UNREACHED_RISK 5.0f
+#define UNSURE_RISK 3.0f
+#define MADE_UP_RISK 0.3f
+#define CHANCE_RISK 2.0f
+#define EVEN_RISK 1.5f // gives a confidence of one half
 
 float reading_doubt(const reading_t *reading, plan_t plan)
 {
@@ -56,12 +62,11 @@ float draft_confidence(const draft_t *draft, float plan_chance, float bearing_ch
 {
     float unreached = 0, unsure = 0;
     measure_flesh(draft, &unreached, &unsure);
-    const float doubt = reading_doubt(draft->reading, draft->skeleton.plan) * draft->reading->spread;
-    const float outside = share_outside(draft);
-    if (getenv("SINEW_DEBUG"))
-        fprintf(stderr, "DBG %f %f %f %f %f %f %d %f\n", plan_chance, bearing_chance, doubt, outside, unreached, unsure,
-                draft->made_up_limbs, draft->reading->plans[NO_CREATURE]);
+    const float scatter = reading_doubt(draft->reading, draft->skeleton.plan) * draft->reading->spread;
+    const float risk = (SCATTER_RISK * scatter + OUTSIDE_RISK * share_outside(draft) + UNREACHED_RISK * unreached +
+                        UNSURE_RISK * unsure + MADE_UP_RISK * (float)draft->made_up_limbs -
+                        CHANCE_RISK * logf(plan_chance * bearing_chance + 1e-6f)) /
+                       EVEN_RISK;
     const float has_volume = clamp(draft->shape->graph.nodes[0].radius / draft->shape->solid.cell - 0.5f, 0, 1);
-    return has_volume * plan_chance * bearing_chance *
-           expf(-square(doubt / 0.07f) - 2 * outside - 0.3f * (float)draft->made_up_limbs);
+    return has_volume / (1 + square(square(risk)));
 }

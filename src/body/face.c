@@ -1,4 +1,5 @@
 // A jaw where the mouth is open, and eyes where there are eyeballs.
+#include "base/tasks.h"
 #include "body/draft.h"
 #include "body/joints.h"
 #include "geom/sets.h"
@@ -87,9 +88,8 @@ static int lip_beside(const profile_t *profile, int row, int direction)
 }
 
 // A mouth is a notch in the profile that is deep for its width.
-static void fit_jaw(draft_t *draft, int head)
+static void fit_jaw(draft_t *draft, int head, profile_t profile)
 {
-    const profile_t profile = profile_of(draft, &draft->skeleton.joints.items[head]);
     float deepest = LEAST_MOUTH * profile.length;
     curve_t jaw = {.count = 0};
     for (int row = 0;
@@ -138,6 +138,8 @@ static sphere_fit_t *fit_spheres(arena_t *arena, const surface_t *surface, int *
     }
     *count = sets_number(pieces, surface->point_count);
     sphere_fit_t *fits = NEW(arena, sphere_fit_t, *count);
+    if (*count == 1)
+        return fits;
     for (int p = 0; p < surface->point_count; p++) {
         sphere_fit_t *fit = &fits[pieces[p]];
         fit->mean = v3_lerp(fit->mean, surface->points[p], 1 / (float)++fit->count);
@@ -175,11 +177,9 @@ static bool may_be_eye(const draft_t *draft, const joint_t *head, const sphere_f
 }
 
 // The largest two round pieces in the head that are alike and side by side.
-static void fit_eyes(draft_t *draft, int head)
+static void fit_eyes(draft_t *draft, int head, sphere_fit_t *fits, int pieces)
 {
-    arena_t *scratch = arena_open(draft->arena);
-    int pieces = 0, count = 0;
-    sphere_fit_t *fits = fit_spheres(scratch, draft->shape->surface, &pieces);
+    int count = 0;
     for (int f = 0; f < pieces && count < MOST_NODES; f++)
         if (may_be_eye(draft, &draft->skeleton.joints.items[head], &fits[f]))
             fits[count++] = fits[f];
@@ -199,12 +199,36 @@ static void fit_eyes(draft_t *draft, int head)
         const curve_t gaze = {{eyes[e]->centre, v3_step(eyes[e]->centre, draft->skeleton.forward, eyes[e]->radius)}, 2};
         draft_bones(draft, head, (role_t){.part = PART_EYE, .side = e ? SIDE_RIGHT : SIDE_LEFT}, &gaze);
     }
-    arena_close(scratch);
+}
+
+typedef struct {
+    const draft_t *draft;
+    const joint_t *head;
+    profile_t profile;
+    sphere_fit_t *spheres;
+    int sphere_count;
+} study_t;
+
+static void study_profile(arena_t *arena, void *argument)
+{
+    (void)arena;
+    study_t *study = argument;
+    study->profile = profile_of(study->draft, study->head);
+}
+
+static void study_pieces(arena_t *arena, void *argument)
+{
+    study_t *study = argument;
+    study->spheres = fit_spheres(arena, study->draft->shape->surface, &study->sphere_count);
 }
 
 void fit_face(draft_t *draft)
 {
     const int head = joint_with_role(&draft->skeleton, (role_t){.part = PART_HEAD});
-    fit_jaw(draft, head);
-    fit_eyes(draft, head);
+    study_t study = {draft, .head = &draft->skeleton.joints.items[head]};
+    arena_t *scratch = arena_open(draft->arena);
+    run_tasks(scratch, (const task_t[]){{study_pieces, &study}, {study_profile, &study}}, 2);
+    fit_jaw(draft, head, study.profile);
+    fit_eyes(draft, head, study.spheres, study.sphere_count);
+    arena_close(scratch);
 }

@@ -7,7 +7,7 @@
 
 enum { DEFAULT_MOST_JOINTS = 120 };
 #define SURE_PLAN 0.28f     // a plan with less chance is not acted on
-#define NO_FIT 0.25f        // a biped with less confidence is one only for want of anything better
+#define NO_FIT 0.1f         // a biped with less confidence is one only for want of anything better
 #define RIVAL_BEARING 4.0f  // a bearing whose log odds are within this of the best is read too
 #define DOUBT_ODDS 25.0f    // what a bearing loses for each spread that its landmarks' votes are scattered
 #define LEG_COUNT_ODDS 2.5f // what six against eight legs gains for each pair that is counted

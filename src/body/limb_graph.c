@@ -1,5 +1,6 @@
 #include "body/limb_graph.h"
 
+#include "base/tasks.h"
 #include "body/packing.h"
 #include "geom/sets.h"
 
@@ -11,30 +12,56 @@ static void widen_throat(limb_graph_t *graph, int a, int b, float radius)
     graph->throat[b * graph->count + a] = *throat = greater(*throat, radius);
 }
 
-static void measure_regions(limb_graph_t *graph, const solid_t *solid)
+typedef struct {
+    limb_graph_t *graph;
+    const solid_t *solid;
+} regions_t;
+
+static void measure_volumes(arena_t *arena, void *argument)
 {
-    const int strides[3] = {1, solid->size[0], solid->size[0] * solid->size[1]};
-    const int cells = solid_cell_count(solid);
-    for (int cell = 0; cell < cells; cell++) {
-        const int owner = graph->owner[cell];
-        if (!owner)
-            continue;
-        ball_t *node = &graph->nodes[owner - 1];
-        node->volume++;
-        node->area += solid->depth[cell] == 1 ? 1.0f : 0.0f;
-        node->centroid = v3_add(node->centroid, v3_sub(solid_cell_centre(solid, cell), node->centre));
-        for (int axis = 0; axis < 3; axis++) {
-            const int beside = cell + strides[axis];
-            if (graph->owner[beside] && graph->owner[beside] != owner)
-                widen_throat(graph, owner - 1, graph->owner[beside] - 1,
-                             (sqrtf(lesser(solid->depth[cell], solid->depth[beside])) - 0.5f) * solid->cell);
+    const regions_t *regions = argument;
+    const solid_t *solid = regions->solid;
+    const limb_graph_t *graph = regions->graph;
+    struct tally {
+        int cells, exposed, sums[3];
+    } *tallies = NEW(arena, struct tally, graph->count);
+    for (int row = 0, cell = 0; row < solid->size[1] * solid->size[2]; row++) {
+        const int y = row % solid->size[1], z = row / solid->size[1];
+        for (int x = 0; x < solid->size[0]; x++, cell++) {
+            if (!graph->owner[cell])
+                continue;
+            struct tally *tally = &tallies[graph->owner[cell] - 1];
+            *tally = (struct tally){tally->cells + 1,
+                                    tally->exposed + (solid->depth[cell] == 1),
+                                    {tally->sums[0] + x, tally->sums[1] + y, tally->sums[2] + z}};
         }
     }
     for (int n = 0; n < graph->count; n++) {
-        ball_t *node = &graph->nodes[n];
-        node->centroid = v3_step(node->centre, node->centroid, 1 / node->volume);
-        node->volume *= solid->cell * solid->cell * solid->cell;
-        node->area *= solid->cell * solid->cell;
+        const struct tally *tally = &tallies[n];
+        const vec3 mean =
+            v3_scale(v3((float)tally->sums[0], (float)tally->sums[1], (float)tally->sums[2]), 1 / (float)tally->cells);
+        graph->nodes[n].centroid =
+            point_out_of(&solid->basis, v3_scale(v3_add(mean, v3(0.5f, 0.5f, 0.5f)), solid->cell));
+        graph->nodes[n].volume = (float)tally->cells * solid->cell * square(solid->cell);
+        graph->nodes[n].area = (float)tally->exposed * square(solid->cell);
+    }
+}
+
+static void measure_throats(arena_t *arena, void *argument)
+{
+    (void)arena;
+    const regions_t *regions = argument;
+    const solid_t *solid = regions->solid;
+    const uint8_t *owners = regions->graph->owner;
+    const int strides[3] = {1, solid->size[0], solid->size[0] * solid->size[1]};
+    const int cells = solid_cell_count(solid);
+    for (int cell = 0; cell < cells; cell++) {
+        for (int axis = 0; axis < 3 && owners[cell]; axis++) {
+            const int beside = cell + strides[axis];
+            if (owners[beside] && owners[beside] != owners[cell])
+                widen_throat(regions->graph, owners[cell] - 1, owners[beside] - 1,
+                             (sqrtf(lesser(solid->depth[cell], solid->depth[beside])) - 0.5f) * solid->cell);
+        }
     }
 }
 
@@ -154,7 +181,8 @@ limb_graph_t limb_graph_build(arena_t *arena, const solid_t *solid)
     graph.distance = NEW(arena, float, pairs);
     graph.cost = NEW(arena, float, pairs);
     graph.next = NEW(arena, uint8_t, pairs);
-    measure_regions(&graph, solid);
+    regions_t regions = {&graph, solid};
+    run_tasks(arena, (const task_t[]){{measure_throats, &regions}, {measure_volumes, &regions}}, 2);
     bridge_pieces(arena, &graph, solid->cell / 2);
     find_routes(&graph, solid->cell);
     choose_root(&graph);
