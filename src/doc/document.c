@@ -68,3 +68,11 @@ int64_t document_triangle_count(arena_t *arena, const document_t *document)
     arena_close(scratch);
     return count;
 }
+
+mat4 skin_inverse_bind(const skin_t *skin, int joint)
+{
+    mat4 matrix = MAT4_IDENTITY;
+    for (int i = 0; skin->inverse_binds && i < 16; i++)
+        matrix.at[i] = array_value(skin->inverse_binds, 16 * (size_t)joint + (size_t)i);
+    return matrix;
+}

@@ -95,6 +95,8 @@ document_t *document_derive(arena_t *arena, const document_t *from);
 // Appends to the history, copying both arguments.
 void document_record(arena_t *arena, document_t *document, const char *stage, const json_t *options);
 
+mat4 skin_inverse_bind(const skin_t *skin, int joint);
+
 // At the origin, with no parent and nothing on it.
 node_t node_plain(const char *name);
 

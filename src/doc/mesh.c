@@ -90,3 +90,19 @@ const int *primitive_outlines(arena_t *arena, const primitive_t *primitive)
     }
     return triangle == triangle_count ? outlines : NULL;
 }
+
+const char *mesh_target_name(const mesh_t *mesh, int target)
+{
+    return json_string(json_at(json_get(json_get(mesh->source, "extras"), "targetNames"), target), NULL);
+}
+
+void mesh_name_targets(arena_t *arena, mesh_t *mesh, const char *const *names)
+{
+    json_t *source = json_copy_object(arena, mesh->source);
+    json_t *list = json_put_array(arena, json_open_object(arena, source, "extras"), "targetNames");
+    for (int t = 0; t < mesh->target_count; t++) {
+        const char *name = names[t] ? names[t] : mesh_target_name(mesh, t);
+        json_put_string(arena, list, NULL, name ? name : arena_format(arena, "target_%d", t));
+    }
+    mesh->source = source;
+}

@@ -55,6 +55,10 @@ attributes_t attributes_with(arena_t *arena, attributes_t attributes, const char
 // For instance JOINTS_1, from "JOINTS" and 1.
 const array_t *attributes_find_set(attributes_t attributes, const char *kind, int set);
 
+// Morph targets' names are kept where glTF's tools look for them: in the mesh's extras.targetNames.
+const char *mesh_target_name(const mesh_t *mesh, int target);                   // or NULL
+void mesh_name_targets(arena_t *arena, mesh_t *mesh, const char *const *names); // one for each; NULL keeps a name
+
 int primitive_triangle_count(const primitive_t *primitive);
 
 // Whether a primitive draws from the same vertices as the one before it, as in files with one buffer a mesh.

@@ -45,9 +45,7 @@ placement_t placement_of(arena_t *arena, const document_t *document, const tree_
     mat4 *joints = NEW(arena, mat4, skin->joint_count);
     bool at_rest = true;
     for (int j = 0; j < skin->joint_count; j++) {
-        mat4 inverse_bind = MAT4_IDENTITY;
-        for (int i = 0; skin->inverse_binds && i < 16; i++)
-            inverse_bind.at[i] = array_value(skin->inverse_binds, 16 * j + i);
+        const mat4 inverse_bind = skin_inverse_bind(skin, j);
         joints[j] = mat4_multiply(&tree->world[skin->joints[j]], &inverse_bind);
         at_rest = at_rest && place_alike(&joints[0], &joints[j], bounds);
     }

@@ -50,3 +50,43 @@ quat quat_from_axes(vec3 x, vec3 y, vec3 z)
     const quat q = quat_unit(rows[best]);
     return q.w < 0 ? (quat){{-q.x, -q.y, -q.z, -q.w}} : q;
 }
+
+quat quat_slerp(quat a, quat b, float t)
+{
+    const vec3 turn = quat_to_turn(quat_multiply(quat_inverse(a), b));
+    return quat_unit(quat_multiply(a, quat_from_turn(v3_scale(turn, t))));
+}
+
+quat quat_between(vec3 from, vec3 to)
+{
+    const vec3 halfway = v3_add(from, to);
+    if (v3_length(halfway) < 1e-4f)
+        return quat_from_angle(v3_perpendicular(from), (float)M_PI);
+    const vec3 axis = v3_cross(from, halfway);
+    return quat_unit((quat){{axis.x, axis.y, axis.z, v3_dot(halfway, halfway) / 2}});
+}
+
+vec3 quat_to_turn(quat q)
+{
+    q = quat_beside(q, QUAT_IDENTITY);
+    const vec3 axis = v3(q.x, q.y, q.z);
+    const float sine = v3_length(axis);
+    return v3_scale(axis, sine > 0 ? 2 * atan2f(sine, q.w) / sine : 0);
+}
+
+quat quat_from_turn(vec3 turn)
+{
+    const float angle = v3_length(turn);
+    return angle > 0 ? quat_from_angle(v3_scale(turn, 1 / angle), angle) : QUAT_IDENTITY;
+}
+
+float quat_angle(quat a, quat b)
+{
+    return v3_length(quat_to_turn(quat_multiply(quat_inverse(a), b)));
+}
+
+quat quat_twist(quat q, vec3 axis)
+{
+    const vec3 part = v3_scale(axis, v3_dot(v3(q.x, q.y, q.z), axis));
+    return quat_unit((quat){{part.x, part.y, part.z, q.w}});
+}
