@@ -25,15 +25,20 @@ if(SINEW_SANITIZE)
 endif()
 
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(PACKAGES REQUIRED IMPORTED_TARGET draco json-c libuv spng stb zlib)
+pkg_check_modules(PACKAGES REQUIRED IMPORTED_TARGET draco expat json-c libturbojpeg libuv libwebp libzip spng stb zlib)
 find_package(meshoptimizer REQUIRED)
 find_path(SUITESPARSE_INCLUDE ldl.h PATH_SUFFIXES suitesparse REQUIRED)
 find_library(AMD_LIBRARY amd REQUIRED)
 find_library(LDL_LIBRARY ldl REQUIRED) # LGPL: the shared library, never the archive
 
+file(GLOB_RECURSE data_files CONFIGURE_DEPENDS data/*)
+add_custom_command(OUTPUT builtin_files.c DEPENDS ${data_files} cmake/embed.cmake
+    COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR}/data -DOUTPUT=builtin_files.c
+            -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
+
 # Every object of the library with its private headers, for the command, the tests and the tools.
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c src/*.cpp)
-add_library(sinew_core OBJECT ${core_sources})
+add_library(sinew_core OBJECT ${core_sources} builtin_files.c)
 target_include_directories(sinew_core PUBLIC src include)
 target_include_directories(sinew_core SYSTEM PUBLIC ${SUITESPARSE_INCLUDE})
 target_link_libraries(sinew_core PUBLIC PkgConfig::PACKAGES meshoptimizer::meshoptimizer ${AMD_LIBRARY} ${LDL_LIBRARY} m)

@@ -21,6 +21,8 @@ WRAPPERS = {
     "meshoptimizer.h": "src/io/gltf/read_buffers.c",
     "spng.h": "src/image/",
     "stb": "src/image/",
+    "turbojpeg.h": "src/image/",
+    "webp/": "src/image/",
 }
 
 INCLUDE = re.compile(r'^\s*#\s*include\s*([<"])([^>"]+)', re.MULTILINE)

@@ -100,7 +100,7 @@ static int whole_number(const reader_t *reader, const sinew_option_info *option,
     const char *end = text + strlen(text);
     int value = 0;
     if (number_parse_int(text, end, &value) != end || value < option->low || value > option->high)
-        fail(reader->context, FAILURE_USAGE, "--%s takes a whole number from %d to %d, not '%s'", option->name,
+        fail(reader->context, FAILURE_USAGE, "--%s takes a whole number from %.0f to %.0f, not '%s'", option->name,
              option->low, option->high, text);
     return value;
 }

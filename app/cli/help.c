@@ -34,9 +34,15 @@ static const char *option_meaning(arena_t *arena, const sinew_option_info *optio
     const char *text = option->help;
     for (int i = 0; option->choices && option->choices[i]; i++)
         text = arena_format(arena, "%s %s%s%s", text, i ? "" : "One of ", option->choices[i],
-                            option->choices[i + 1] ? "," : ".");
+                            option->choices[i + 1]              ? ","
+                            : option->type == SINEW_OPTION_FILE ? ", or a file."
+                                                                : ".");
     if (option->type == SINEW_OPTION_INTEGER)
-        text = arena_format(arena, "%s From %d to %d.", text, option->low, option->high);
+        text = arena_format(arena, "%s From %.0f to %.0f.", text, option->low, option->high);
+    if (option->type == SINEW_OPTION_NUMBER)
+        text = arena_format(arena, "%s From %g to %g.", text, option->low, option->high);
+    if (option->type == SINEW_OPTION_LENGTH)
+        text = arena_format(arena, "%s In metres, or with mm, cm, in or ft.", text);
     if (option->repeats && !option->list)
         text = arena_format(arena, "%s May be repeated.", text);
     return option->preset ? arena_format(arena, "%s Default: %s.", text, option->preset) : text;
@@ -62,7 +68,7 @@ void print_overview(void)
     puts("Sinew gives 3D models skeletons and skin weights.\n\nUsage: sinew COMMAND MODEL [-o OUT] "
          "[options]\n\nCommands:");
     for (int i = 0; sinew_stage_at(i); i++)
-        printf("  %-8s%s\n", sinew_stage_at(i)->name, sinew_stage_at(i)->summary);
+        printf("  %-13s%s\n", sinew_stage_at(i)->name, sinew_stage_at(i)->summary);
     printf("\nExample:\n  %s\n\n", sinew_stage_at(0)->example);
     puts("  sinew COMMAND --help    the command's options\n  sinew --reference       every command and option, as "
          "Markdown\n  sinew --version");

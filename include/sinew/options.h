@@ -13,8 +13,10 @@ typedef enum {
     SINEW_OPTION_DIRECTION, // "+x" to "-z", or "X,Y,Z"
     SINEW_OPTION_FOLDER,
     SINEW_OPTION_MODEL,  // the path of a further model to read
-    SINEW_OPTION_FILE,   // the path of another kind of file to read
+    SINEW_OPTION_FILE,   // the path of another kind of file to read, or one of `choices`, which are built in
     SINEW_OPTION_OUTPUT, // the path of a further file to write
+    SINEW_OPTION_NUMBER,
+    SINEW_OPTION_LENGTH, // metres, or a number followed by mm, cm, m, in or ft
 } sinew_option_type;
 
 // The library owns every description below, and later versions may add fields at their ends.
@@ -24,7 +26,7 @@ typedef struct {
     const char *value; // what help calls the value, which gives its unit; NULL for a flag
     const char *help;
     const char *preset;         // the value when none is set, or NULL
-    int low, high;              // of an integer
+    double low, high;           // of an integer, a number or a length
     const char *const *choices; // ends with NULL
     bool repeats;               // each value set is added to the others
     bool list;                  // on a command line, one flag takes several values

@@ -98,21 +98,17 @@ static int write_piece(uv_file file, bytes_t piece)
     return 0;
 }
 
-static int write_and_rename(const char *temporary, const char *path, const bytes_t *pieces, int piece_count)
+static int write_new(const char *path, const file_content_t *content)
 {
     uv_fs_t request;
-    const uv_file file = FS(uv_fs_open, temporary, UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_EXCL, 0666);
+    const uv_file file = FS(uv_fs_open, path, UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_EXCL, 0666);
     if (file < 0)
         return file;
     int error = 0;
-    for (int i = 0; i < piece_count && !error; i++)
-        error = write_piece(file, pieces[i]);
+    for (int i = 0; i < content->piece_count && !error; i++)
+        error = write_piece(file, content->pieces[i]);
     const int closing_error = FS(uv_fs_close, file);
-    if (!error)
-        error = closing_error ? closing_error : FS(uv_fs_rename, temporary, path);
-    if (error)
-        FS(uv_fs_unlink, temporary);
-    return error;
+    return error ? error : closing_error;
 }
 
 static _Noreturn void fail_writing(arena_t *arena, const char *path, int error)
@@ -133,14 +129,36 @@ void file_require_writable(arena_t *arena, const char *path)
         fail_writing(arena, path, error);
 }
 
+static void remove_temporary(void *path)
+{
+    uv_fs_t request;
+    FS(uv_fs_unlink, path);
+}
+
+void file_write_set(arena_t *arena, const file_set_t *files)
+{
+    uv_fs_t request;
+    arena_t *scratch = arena_open(arena);
+    char **temporaries = NEW(scratch, char *, files->count);
+    for (int i = 0; i < files->count; i++) {
+        file_require_writable(scratch, files->items[i].path);
+        temporaries[i] = arena_format(scratch, "%s.sinew-%d-%llx-%d.tmp", path_folder(scratch, files->items[i].path),
+                                      (int)uv_os_getpid(), (unsigned long long)uv_hrtime(), i);
+        arena_adopt(scratch, temporaries[i], remove_temporary);
+    }
+    int error = 0, last = 0;
+    for (int i = 0; i < files->count && !error; last = i++)
+        error = write_new(temporaries[i], &files->items[i]);
+    for (int i = 0; i < files->count && !error; last = i++)
+        error = FS(uv_fs_rename, temporaries[i], files->items[i].path);
+    arena_close(scratch);
+    if (error)
+        fail_writing(arena, files->items[last].path, error);
+}
+
 void file_write(arena_t *arena, const char *path, const bytes_t *pieces, int piece_count)
 {
-    file_require_writable(arena, path);
-    const char *temporary = arena_format(arena, "%s.sinew-%d-%llx.tmp", path_folder(arena, path), (int)uv_os_getpid(),
-                                         (unsigned long long)uv_hrtime());
-    const int error = write_and_rename(temporary, path, pieces, piece_count);
-    if (error)
-        fail_writing(arena, path, error);
+    file_write_set(arena, &(file_set_t){&(file_content_t){path, pieces, piece_count}, 1, 1});
 }
 
 bool file_exists(const char *path)

@@ -10,6 +10,16 @@ bytes_t file_read(arena_t *arena, const char *path, size_t size_limit);
 // Writes the pieces to a temporary file beside `path` and renames it, so a failure leaves what was there.
 void file_write(arena_t *arena, const char *path, const bytes_t *pieces, int piece_count);
 
+typedef struct {
+    const char *path;
+    const bytes_t *pieces;
+    int piece_count;
+} file_content_t;
+typedef LIST(file_content_t) file_set_t;
+
+// The same for several: none is renamed until all have been written, and then they are in order.
+void file_write_set(arena_t *arena, const file_set_t *files);
+
 // Fails now if `file_write` plainly would: the folder is missing or read-only, or the path is not a plain file's.
 void file_require_writable(arena_t *arena, const char *path);
 

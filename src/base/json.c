@@ -272,3 +272,10 @@ void json_remove(json_t *object, const char *key)
     if (json_kind(object) == JSON_OBJECT)
         json_object_object_del(object, key);
 }
+
+json_t *json_copy_object(arena_t *arena, const json_t *value)
+{
+    if (json_kind(value) != JSON_OBJECT)
+        return json_new_object(arena);
+    return json_put_copy(arena, json_new_array(arena), NULL, value);
+}

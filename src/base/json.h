@@ -46,6 +46,9 @@ json_member_t json_next(json_member_t member);
 json_t *json_new_object(arena_t *arena);
 json_t *json_new_array(arena_t *arena);
 
+// A copy to edit; a new object if `value` is not one.
+json_t *json_copy_object(arena_t *arena, const json_t *value);
+
 // Each sets `key` in an object or, with a NULL key, appends to an array. Numbers that are not finite become null.
 json_t *json_put_object(arena_t *arena, json_t *parent, const char *key);
 json_t *json_put_array(arena_t *arena, json_t *parent, const char *key);

@@ -46,3 +46,10 @@ bool path_is_below(const char *path, const char *folder)
 {
     return text_starts_with(path, folder) && (!*path_name(folder) || is_separator(path[strlen(folder)]));
 }
+
+void path_make_safe(char *name)
+{
+    for (; *name; name++)
+        if ((unsigned char)*name < ' ' || strchr("<>:\"/\\|?*", *name))
+            *name = '_';
+}

@@ -1,6 +1,7 @@
 // Models from and to files. The format follows the content on the way in, and the extension on the way out.
 #pragma once
 
+#include "base/file.h"
 #include "base/findings.h"
 #include "doc/document.h"
 
@@ -31,5 +32,20 @@ bool io_can_write(const char *path);
 // Fails as `io_write` would for this path's extension or folder, before any work is spent on the model.
 void io_require_writable(arena_t *arena, const char *path);
 
-// Replaces the file, or leaves it as it was.
+typedef enum { AXES_OF_FORMAT, AXES_Y_UP, AXES_Z_UP } axes_t; // with Z up, a character faces -Y
+
+// All zero gives what the format's readers expect.
+typedef struct {
+    double unit; // in metres. This and `axes` are ignored by a format that has only one convention.
+    axes_t axes;
+    bool compress;    // glTF's buffers, with meshopt
+    const char *clip; // which to keep, where a format holds only one
+    const struct vrm_options *vrm;
+} write_options_t;
+
+// Adds the model's file to `files`, after any that go beside it. `options` may be NULL.
+void io_encode(arena_t *arena, const document_t *document, const char *path, const write_options_t *options,
+               findings_t *findings, file_set_t *files);
+
+// Replaces the files, or leaves them as they were.
 void io_write(arena_t *arena, const document_t *document, const char *path, findings_t *findings);

@@ -2,10 +2,12 @@
 #include "sinew/run.h"
 
 #include "base/file.h"
+#include "base/path.h"
 #include "run/call.h"
 #include "run/document.h"
 #include "run/paths.h"
 #include "run/report.h"
+#include "run/value.h"
 
 #include <assert.h>
 
@@ -37,28 +39,39 @@ static void check_needs(const run_t *run)
          run->input_path ? run->input_path : "the model", asset_name(first), stage_making(first)->info.name);
 }
 
-static void open_file(const run_t *run, sinew_option_type type, const char *path, void *field)
+static const input_file_t *open_input(const run_t *run, const sinew_option_info *option, const char *path)
+{
+    arena_t *scratch = run->job.scratch;
+    input_file_t *file = COPY(scratch, input_file_t, (&(input_file_t){path, .choice = -1}), 1);
+    if (option->choices && !*path_extension(path) && !*path_folder(scratch, path))
+        file->choice = value_choice(scratch, option, path);
+    else
+        file->bytes = file_read(scratch, path, options_for_reading(run->options).limits.file_size);
+    return file;
+}
+
+static void open_file(const run_t *run, const sinew_option_info *option, const char *path, void *field)
 {
     arena_t *scratch = run->job.scratch;
     const read_options_t reading = options_for_reading(run->options);
-    if (type == SINEW_OPTION_MODEL) {
+    if (option->type == SINEW_OPTION_MODEL)
         *(const document_t **)field = io_read(scratch, path, &reading, run->job.findings);
-    } else if (type == SINEW_OPTION_FILE) {
-        const input_file_t file = {path, file_read(scratch, path, reading.limits.file_size)};
-        *(const input_file_t **)field = COPY(scratch, input_file_t, &file, 1);
-    } else if (type == SINEW_OPTION_OUTPUT) {
+    else if (option->type == SINEW_OPTION_FILE)
+        *(const input_file_t **)field = open_input(run, option, path);
+    else if (option->type == SINEW_OPTION_OUTPUT)
         *(bytes_t **)field = NEW(scratch, bytes_t, 1);
-    }
 }
 
 static const void *open_settings(const run_t *run)
 {
     const stage_t *stage = run->options->stage;
     char *settings = arena_copy(run->job.scratch, run->options->settings, 1, stage->settings_size);
-    for (int i = 0; i < stage->option_count; i++)
-        if (options_text(run->options, i))
-            open_file(run, stage->options[i].info.type, options_text(run->options, i),
-                      settings + stage->options[i].field);
+    for (int i = 0; i < stage->option_count; i++) {
+        const option_t *option = &stage->options[i];
+        const char *text = options_text(run->options, i) ? options_text(run->options, i) : option->info.preset;
+        if (text)
+            open_file(run, &option->info, text, settings + option->field);
+    }
     return settings;
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "base/spelling.h"
+#include "base/text.h"
 
 #include <string.h>
 
@@ -22,11 +23,27 @@ static int value_integer(arena_t *arena, const sinew_option_info *option, const 
     const char *end = text + strlen(text);
     int value = 0;
     if (number_parse_int(text, end, &value) != end || value < option->low || value > option->high)
-        refuse(arena, option, text, arena_format(arena, "a whole number from %d to %d", option->low, option->high));
+        refuse(arena, option, text, arena_format(arena, "a whole number from %.0f to %.0f", option->low, option->high));
     return value;
 }
 
-static int value_choice(arena_t *arena, const sinew_option_info *option, const char *text)
+static float value_number(arena_t *arena, const sinew_option_info *option, const char *text)
+{
+    static const char *const UNITS[] = {"", "m", "mm", "cm", "in", "ft"};
+    static const double METRES[] = {1, 1, 0.001, 0.01, 0.0254, 0.3048};
+    const bool is_length = option->type == SINEW_OPTION_LENGTH;
+    double value = 0;
+    const char *rest = number_parse_double(text, text + strlen(text), &value);
+    const int unit = rest ? text_index(rest + strspn(rest, " "), UNITS, is_length ? COUNT_OF(UNITS) : 1) : -1;
+    if (unit < 0 || !(value * METRES[unit] >= option->low && value * METRES[unit] <= option->high))
+        refuse(arena, option, text,
+               arena_format(
+                   arena, is_length ? "a length from %g to %g m, such as 1.8, 120mm or 6ft" : "a number from %g to %g",
+                   option->low, option->high));
+    return (float)(value * METRES[unit]);
+}
+
+int value_choice(arena_t *arena, const sinew_option_info *option, const char *text)
 {
     spelling_t spelling = {.word = text};
     const char *all = "";
@@ -84,6 +101,10 @@ void value_store(arena_t *arena, const sinew_option_info *option, const char *te
         break;
     case SINEW_OPTION_INTEGER:
         *(int *)field = value_integer(arena, option, text);
+        break;
+    case SINEW_OPTION_NUMBER:
+    case SINEW_OPTION_LENGTH:
+        *(float *)field = value_number(arena, option, text);
         break;
     case SINEW_OPTION_CHOICE:
         *(int *)field = value_choice(arena, option, text);

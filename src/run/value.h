@@ -6,3 +6,6 @@
 // Writes the field that stage.h gives for the option's type, which keeps pointers into `text` and `arena`. The field of
 // a file to open is left alone. Fails, saying what the option takes, if the text is not such a value.
 void value_store(arena_t *arena, const sinew_option_info *option, const char *text, void *field);
+
+// The index of the text among the option's choices.
+int value_choice(arena_t *arena, const sinew_option_info *option, const char *text);

@@ -12,12 +12,13 @@ typedef LIST(const char *) texts_t;
 
 typedef struct {
     const char *path; // for messages only
-    bytes_t bytes;
+    bytes_t bytes;    // empty for one of the option's choices
+    int choice;       // which of those, or -1
 } input_file_t;
 
 // The runner fills a field of the stage's settings from each option. A field that has no value is zero.
 //
-//   flag: bool          integer, choice: int        direction: vec3, unit
+//   flag: bool          integer, choice: int        number, length: float        direction: vec3, unit
 //   text, folder: const char *, or texts_t if it repeats
 //   model: const document_t *       file: const input_file_t *       output: bytes_t *, for the stage to fill
 typedef struct {
@@ -48,4 +49,4 @@ typedef struct {
     document_t *(*run)(job_t *job);
 } stage_t;
 
-extern const stage_t rig_stage, skin_stage;
+extern const stage_t rig_stage, skin_stage, convert_stage;

@@ -95,7 +95,8 @@ document_t *model_parse(arena_t *arena, bytes_t bytes)
 bytes_t model_save(arena_t *arena, const document_t *document)
 {
     model_check(arena, document);
-    const pieces_t pieces = glb_write(arena, document, &(findings_t){.arena = arena});
+    const pieces_t pieces =
+        glb_write(&(writing_t){.arena = arena, .findings = &(findings_t){.arena = arena}}, document);
     return joined(arena, pieces.items, pieces.count);
 }
 

@@ -77,9 +77,9 @@ static pieces_t frame(arena_t *arena, bytes_t text, pieces_t binary, size_t bina
     return pieces;
 }
 
-pieces_t glb_write(arena_t *arena, const document_t *document, findings_t *findings)
+pieces_t glb_write(writing_t *writing, const document_t *document)
 {
-    (void)findings; // GLB holds all that a document does
+    arena_t *arena = writing->arena;
     const gltf_writer_t writer = {arena, document, packer_create(arena, document), json_new_object(arena),
                                   json_new_object(arena)};
     put_asset(&writer);

@@ -1,4 +1,5 @@
 // Turns corners that index three lists into vertices that hold one of each.
+#include "image/pixels.h"
 #include "io/obj/parsed.h"
 
 #include "doc/polygon.h"
@@ -56,7 +57,7 @@ static vec3 linear_color(const builder_t *builder, int point)
 {
     vec3 color = v3_scale(builder->parsed->colors.items[point], builder->color_scale);
     for (int i = 0; i < 3; i++)
-        color.at[i] = color.at[i] <= 0.04045f ? color.at[i] / 12.92f : powf((color.at[i] + 0.055f) / 1.055f, 2.4f);
+        color.at[i] = srgb_to_linear(color.at[i]);
     return v3_min(color, v3(1, 1, 1));
 }
 

@@ -1,0 +1,18 @@
+// Tells what each joint of anyone's rig is for: by names where they help, and by shape where they do not.
+#pragma once
+
+#include "body/skeleton.h"
+#include "doc/rig.h"
+
+// A document's rig, understood. Joint j of `skeleton` is joint j of `found`, which has its node and its rotation.
+typedef struct {
+    found_skeleton_t found;
+    skeleton_t skeleton; // with roles, tips, a plan, up, forward and ground; no joints if the document has no rig
+} known_rig_t;
+
+// Roles that the document has saved are taken as they are. A document of motion alone needs no mesh, and its nodes
+// need no skin. A joint that serves nothing known, such as a control, has PART_NONE.
+known_rig_t recover_rig(arena_t *arena, const document_t *document);
+
+// Saves the roles and the plan in the document that the rig was recovered from, or in one derived from it.
+void document_keep_roles(arena_t *arena, document_t *document, const known_rig_t *rig);

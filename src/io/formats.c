@@ -1,0 +1,93 @@
+#include "io/formats.h"
+
+#include "base/path.h"
+#include "base/text.h"
+#include "io/gltf/gltf.h"
+#include "io/obj/obj.h"
+
+static bool is_fbx(bytes_t bytes)
+{
+    return bytes_match(bytes, 0, "Kaydara FBX") || bytes_match(bytes_unmarked(bytes), 0, "; FBX");
+}
+
+static bool is_ply(bytes_t bytes)
+{
+    return bytes_match(bytes, 0, "ply\n") || bytes_match(bytes, 0, "ply\r");
+}
+
+// A binary one has no mark, but its count of triangles gives its size.
+static bool is_stl(bytes_t bytes)
+{
+    uint32_t count = 0;
+    if (bytes.size >= 84)
+        memcpy(&count, bytes.data + 80, sizeof count);
+    return bytes_match(bytes, 0, "solid") || bytes.size == 84 + 50 * (size_t)count;
+}
+
+static bool is_usd(bytes_t bytes)
+{
+    return bytes_match(bytes, 0, "#usda") || bytes_match(bytes, 0, "PXR-USDC");
+}
+
+static bool is_zip(bytes_t bytes)
+{
+    return bytes_match(bytes, 0, "PK\3\4");
+}
+
+static bool is_blend(bytes_t bytes)
+{
+    return bytes_match(bytes, 0, "BLENDER");
+}
+
+// Tried in order.
+static const format_t FORMATS[] = {
+    {"GLB", ".glb", .recognise = glb_recognise, .read = glb_read, .write = glb_write},
+    {"glTF", ".gltf", .recognise = gltf_recognise, .read = gltf_read},
+    {"FBX", ".fbx", .recognise = is_fbx},
+    {"PLY", ".ply", .recognise = is_ply},
+    {"USD", ".usda", .recognise = is_usd},
+    {"3MF, USDZ or another zip archive", ".3mf", .recognise = is_zip},
+    {"Blender's own format", ".blend", .recognise = is_blend},
+    {"STL", ".stl", .recognise = is_stl},
+    {"OBJ", ".obj", .recognise = obj_recognise, .read = obj_read},
+};
+
+const format_t *format_to_read(arena_t *arena, bytes_t bytes)
+{
+    context_t *context = arena_context(arena);
+    for (int i = 0; i < COUNT_OF(FORMATS); i++) {
+        if (!FORMATS[i].recognise || !FORMATS[i].recognise(bytes))
+            continue;
+        if (!FORMATS[i].read)
+            fail(context, FAILURE_INPUT,
+                 "this is %s, which Sinew does not read; convert it to GLB or FBX, for instance with Blender",
+                 FORMATS[i].name);
+        return &FORMATS[i];
+    }
+    if (bytes_match(bytes, 0, "\xFF\xFE") || bytes_match(bytes, 0, "\xFE\xFF"))
+        fail(context, FAILURE_INPUT, "this is text in UTF-16; save it as UTF-8");
+    if (bytes_match(bytes, 0, "version https://git-lfs"))
+        fail(context, FAILURE_INPUT, "this is a Git LFS pointer, not the model; fetch it with `git lfs pull`");
+    fail(context, FAILURE_INPUT, "%s; give a %s file",
+         bytes.size ? "this is not a model in a known format" : "the file is empty", format_extensions(arena, false));
+}
+
+const format_t *format_to_write(const char *path)
+{
+    for (int i = 0; i < COUNT_OF(FORMATS); i++)
+        if (FORMATS[i].write && text_equal_any_case(path_extension(path), FORMATS[i].extension))
+            return &FORMATS[i];
+    return NULL;
+}
+
+const char *format_extensions(arena_t *arena, bool written)
+{
+    const char *list = NULL, *last = NULL;
+    for (int i = 0; i < COUNT_OF(FORMATS); i++) {
+        if (written ? !FORMATS[i].write : !FORMATS[i].read)
+            continue;
+        list = list ? arena_format(arena, "%s, %s", list, last) : last;
+        last = FORMATS[i].extension;
+    }
+    return list ? arena_format(arena, "%s or %s", list, last) : last;
+}
