@@ -34,4 +34,9 @@ typedef struct {
     int neck_joints;   // 0 for any number
 } scheme_t;
 
+// One scheme for bipeds, and one for the other plans.
+typedef struct {
+    scheme_t biped, other;
+} convention_t;
+
 const scheme_t *scheme_for(names_t names, plan_t plan);
