@@ -153,7 +153,7 @@ static joint_t adopted(const found_joint_t *found, bool leaf)
 
 skeleton_t adopt_skeleton(arena_t *arena, const found_skeleton_t *found, const soup_t *soup, rig_weights_t weights)
 {
-    vec3 low = soup->points[0], high = low;
+    vec3 low = soup->point_count ? soup->points[0] : v3(0, 0, 0), high = low;
     for (int p = 1; p < soup->point_count; p++) {
         low = v3_min(low, soup->points[p]);
         high = v3_max(high, soup->points[p]);
