@@ -93,6 +93,35 @@ static hint_t read_hint(arena_t *arena, const char *place, const json_t *entry)
                     .both_sides = side && one_of(arena, place, "value of \"sides\"", side, sides)};
 }
 
+static float read_size(arena_t *arena, const char *place, const json_t *object, const char *key)
+{
+    const double size = json_number(json_get(object, key), 0);
+    if (json_get(object, key) && !(size > 0 && size < FARTHEST))
+        refuse(arena, place, arena_format(arena, "\"%s\" must be a positive number of metres", key));
+    return (float)size;
+}
+
+static feature_hint_t read_feature(arena_t *arena, const char *path, const json_t *face, const char *key)
+{
+    static const char *const keys[] = {"position", "width", "height", NULL};
+    const json_t *entry = json_get(face, key);
+    if (!entry)
+        return (feature_hint_t){0};
+    const char *place = arena_format(arena, "%s: face.%s", path, key);
+    check_keys(arena, place, entry, keys);
+    return (feature_hint_t){true, read_vector(arena, place, entry, "position"), read_size(arena, place, entry, "width"),
+                            read_size(arena, place, entry, "height")};
+}
+
+static face_hints_t read_face(arena_t *arena, const char *path, const json_t *face)
+{
+    static const char *const keys[] = {"left_eye", "right_eye", "mouth", NULL};
+    if (face)
+        check_keys(arena, arena_format(arena, "%s: face", path), face, keys);
+    return (face_hints_t){read_feature(arena, path, face, keys[0]), read_feature(arena, path, face, keys[1]),
+                          read_feature(arena, path, face, keys[2])};
+}
+
 static void check_version(arena_t *arena, const char *path, const json_t *file)
 {
     const double version = json_number(json_get(file, "version"), 0);
@@ -110,7 +139,7 @@ static void parse_tree(void *argument)
 
 hints_t hints_parse(arena_t *arena, const char *path, bytes_t text)
 {
-    static const char *const keys[] = {"version", "plan", "up", "forward", "joints", NULL};
+    static const char *const keys[] = {"version", "plan", "up", "forward", "joints", "face", NULL};
     parsing_t parsing = {arena, text, NULL};
     context_t *context = arena_context(arena);
     if (!context_try(context, parse_tree, &parsing))
@@ -125,7 +154,8 @@ hints_t hints_parse(arena_t *arena, const char *path, bytes_t text)
     hints_t hints = {.plan_given = choice > 0,
                      .plan = choice > 0 ? choice - 1 : 0,
                      .up = read_direction(arena, path, file, "up"),
-                     .forward = read_direction(arena, path, file, "forward")};
+                     .forward = read_direction(arena, path, file, "forward"),
+                     .face = read_face(arena, path, json_get(file, "face"))};
     if ((joints && json_kind(joints) != JSON_ARRAY) || json_count(joints) > MOST_HINTS)
         refuse(arena, path,
                arena_format(arena, "\"joints\" must be a list in square brackets, of at most %d", MOST_HINTS));

@@ -11,11 +11,23 @@ typedef struct {
     bool both_sides;
 } hint_t;
 
+// An eye or a mouth, on the skin.
+typedef struct {
+    bool given;
+    vec3 position;       // of its middle, in world space
+    float width, height; // 0 where not given
+} feature_hint_t;
+
+typedef struct {
+    feature_hint_t left_eye, right_eye, mouth;
+} face_hints_t;
+
 typedef struct {
     bool plan_given;
     plan_t plan;
     vec3 up, forward; // unit, or zero
     LIST(hint_t) joints;
+    face_hints_t face;
 } hints_t;
 
 // `path` is for messages.
