@@ -4,6 +4,7 @@
 #include "body/adopt.h"
 #include "body/bearings.h"
 #include "body/plan_names.h"
+#include "doc/tree.h"
 
 // With no skin, the joints are the nodes that have roles or that clips move, and the bare nodes under those.
 static found_skeleton_t find_joints(arena_t *arena, const document_t *document)
@@ -26,7 +27,6 @@ static found_skeleton_t find_joints(arena_t *arena, const document_t *document)
         return skinned;
     document_t *posed = document_derive(arena, document);
     PUSH(arena, posed->skins, (skin_t){.joints = joints.items, .joint_count = joints.count, .skeleton = -1});
-    posed->nodes.items[joints.items[0]].skin = posed->skins.count - 1;
     return document_skeleton(arena, posed);
 }
 
