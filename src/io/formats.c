@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "io/bvh/bvh.h"
 #include "io/gltf/gltf.h"
 #include "io/obj/obj.h"
 
@@ -44,6 +45,7 @@ static const format_t FORMATS[] = {
     {"GLB", ".glb", .recognise = glb_recognise, .read = glb_read, .write = glb_write},
     {"glTF", ".gltf", .recognise = gltf_recognise, .read = gltf_read},
     {"FBX", ".fbx", .recognise = is_fbx},
+    {"BVH", ".bvh", .recognise = bvh_recognise, .read = bvh_read},
     {"PLY", ".ply", .recognise = is_ply},
     {"USD", ".usda", .recognise = is_usd},
     {"3MF, USDZ or another zip archive", ".3mf", .recognise = is_zip},

@@ -14,9 +14,14 @@ typedef struct {
 
 #define IO_DEFAULT_LIMITS ((io_limits_t){.file_size = (size_t)1 << 30U, .triangles = 20000000, .nesting = 256})
 
+typedef enum { AXES_OF_FORMAT, AXES_Y_UP, AXES_Z_UP } axes_t; // with Z up, a character faces -Y
+
 typedef struct {
     io_limits_t limits;
     const char *assets; // a folder, besides the model's own, in which the files that it names may lie; or NULL
+    double unit; // in metres. This and `axes` are for OBJ, PLY, STL and BVH, which state neither; 0 leaves it to the
+                 // reader.
+    axes_t axes;
 } read_options_t;
 
 // The result passes `document_check`. Failures begin with the path.
@@ -31,8 +36,6 @@ bool io_can_write(const char *path);
 
 // Fails as `io_write` would for this path's extension or folder, before any work is spent on the model.
 void io_require_writable(arena_t *arena, const char *path);
-
-typedef enum { AXES_OF_FORMAT, AXES_Y_UP, AXES_Z_UP } axes_t; // with Z up, a character faces -Y
 
 // All zero gives what the format's readers expect.
 typedef struct {

@@ -1,8 +1,10 @@
 #include "io/reading.h"
 
 #include "base/file.h"
+#include "base/number.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "doc/transform.h"
 #include "image/encoded.h"
 
 #include <stdarg.h>
@@ -143,4 +145,30 @@ void reading_set_image(reading_t *reading, image_t *image, bytes_t bytes, const 
     if (image->missing)
         image->bytes = image_encode_png(reading->arena, WHITE, 1, 1, 3);
     image->media_type = image_media_type(image->bytes);
+}
+
+static const char *unit_name(arena_t *arena, double unit)
+{
+    static const struct {
+        double metres;
+        const char *name;
+    } UNITS[] = {{1, "metres"}, {0.01, "centimetres"}, {0.001, "millimetres"}, {0.0254, "inches"}};
+    for (int i = 0; i < COUNT_OF(UNITS); i++)
+        if (unit == UNITS[i].metres)
+            return UNITS[i].name;
+    return arena_format(arena, "units of %s m", number_from_float((float)unit).text);
+}
+
+document_t *reading_to_metres(reading_t *reading, const document_t *document, double unit, axes_t axes,
+                              const char *reason)
+{
+    const read_options_t *given = &reading->options;
+    unit = given->unit > 0 ? given->unit : unit;
+    axes = given->axes != AXES_OF_FORMAT ? given->axes : axes;
+    if (reason && (given->unit <= 0 || given->axes == AXES_OF_FORMAT))
+        findings_add(reading->findings, SEVERITY_INFO, "units_assumed",
+                     "if that is wrong, give --input-units or --input-axes", "read in %s with %s up: %s",
+                     unit_name(reading->arena, unit), axes == AXES_Z_UP ? "Z" : "Y", reason);
+    const quat upright = axes == AXES_Z_UP ? quat_from_angle(v3(1, 0, 0), -PI / 2) : QUAT_IDENTITY;
+    return document_transform(reading->arena, document, (similarity_t){.scale = (float)unit, .rotation = upright});
 }

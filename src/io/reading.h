@@ -30,3 +30,8 @@ bytes_t reading_load(reading_t *reading, const char *found);
 // Fills in an image's bytes, as PNG where glTF has no place for their encoding. With none, or with bytes that are no
 // image, reports `label` and marks it missing.
 void reading_set_image(reading_t *reading, image_t *image, bytes_t bytes, const char *label);
+
+// Brings a document to metres and +Y up from what its file is taken to be in, unless the options say otherwise. With a
+// `reason`, reports what the options left to be assumed.
+document_t *reading_to_metres(reading_t *reading, const document_t *document, double unit, axes_t axes,
+                              const char *reason);

@@ -1,7 +1,7 @@
 #include "io/obj/obj.h"
 
 #include "doc/tree.h"
-#include "io/obj/lines.h"
+#include "io/lines.h"
 #include "io/obj/parsed.h"
 
 // OBJ has no mark, so this looks for text with a vertex in it.
@@ -28,5 +28,5 @@ document_t *obj_read(reading_t *reading, bytes_t bytes)
     obj_read_materials(reading, &parsed, document);
     arena_close(scratch);
     scene_show_all(reading->arena, document);
-    return document;
+    return reading_to_metres(reading, document, 1, AXES_Y_UP, NULL);
 }

@@ -3,7 +3,7 @@
 #include "base/number.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "io/obj/lines.h"
+#include "io/lines.h"
 
 #include <float.h>
 

@@ -1,4 +1,4 @@
-// The statements of an OBJ or MTL file: a keyword and its words, a line each, unless a backslash joins the next.
+// The statements of a text file such as OBJ: a keyword and its words, a line each, unless a backslash joins the next.
 #pragma once
 
 #include "base/arena.h"
@@ -29,6 +29,15 @@ char *lines_rest(arena_t *arena, lines_t *lines);
 
 // Takes words as long as they are numbers, up to `most`, and returns how many it took.
 int lines_numbers(lines_t *lines, double *values, int most);
+
+// For formats in which line breaks do not matter: the next word wherever it is, empty only at the file's end.
+word_t lines_any_word(lines_t *lines);
+
+// Whether the whole word is a number. A decimal comma counts as a point, as exporters that follow the locale write it.
+bool word_number(word_t word, double *value);
+
+// `text` is in lower case.
+bool word_is_any_case(word_t word, const char *text);
 
 static inline bool word_is(word_t word, const char *text)
 {

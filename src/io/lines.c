@@ -1,4 +1,4 @@
-#include "io/obj/lines.h"
+#include "io/lines.h"
 
 #include "base/number.h"
 #include "base/text.h"
@@ -93,4 +93,32 @@ int lines_numbers(lines_t *lines, double *values, int most)
         lines->at = end;
     }
     return most;
+}
+
+word_t lines_any_word(lines_t *lines)
+{
+    const word_t word = lines_word(lines);
+    return word.end == word.begin && lines_next(lines) ? lines->keyword : word;
+}
+
+bool word_number(word_t word, double *value)
+{
+    const char *stop = number_parse_double(word.begin, word.end, value);
+    if (stop == word.end)
+        return true;
+    char text[64];
+    const size_t length = (size_t)(word.end - word.begin);
+    if (!stop || *stop != ',' || length > sizeof text)
+        return false;
+    memcpy(text, word.begin, length);
+    text[stop - word.begin] = '.';
+    return number_parse_double(text, text + length, value) == text + length;
+}
+
+bool word_is_any_case(word_t word, const char *text)
+{
+    for (const char *at = word.begin; at < word.end; at++, text++)
+        if (!*text || (*at >= 'A' && *at <= 'Z' ? *at - 'A' + 'a' : *at) != *text)
+            return false;
+    return !*text;
 }
