@@ -5,24 +5,12 @@
 #include "io/bvh/bvh.h"
 #include "io/gltf/gltf.h"
 #include "io/obj/obj.h"
+#include "io/ply/ply.h"
+#include "io/stl/stl.h"
 
 static bool is_fbx(bytes_t bytes)
 {
     return bytes_match(bytes, 0, "Kaydara FBX") || bytes_match(bytes_unmarked(bytes), 0, "; FBX");
-}
-
-static bool is_ply(bytes_t bytes)
-{
-    return bytes_match(bytes, 0, "ply\n") || bytes_match(bytes, 0, "ply\r");
-}
-
-// A binary one has no mark, but its count of triangles gives its size.
-static bool is_stl(bytes_t bytes)
-{
-    uint32_t count = 0;
-    if (bytes.size >= 84)
-        memcpy(&count, bytes.data + 80, sizeof count);
-    return bytes_match(bytes, 0, "solid") || bytes.size == 84 + 50 * (size_t)count;
 }
 
 static bool is_usd(bytes_t bytes)
@@ -46,11 +34,11 @@ static const format_t FORMATS[] = {
     {"glTF", ".gltf", .recognise = gltf_recognise, .read = gltf_read},
     {"FBX", ".fbx", .recognise = is_fbx},
     {"BVH", ".bvh", .recognise = bvh_recognise, .read = bvh_read},
-    {"PLY", ".ply", .recognise = is_ply},
+    {"PLY", ".ply", .recognise = ply_recognise, .read = ply_read, .write = ply_write, .unit = 1, .axes = AXES_Y_UP},
     {"USD", ".usda", .recognise = is_usd},
     {"3MF, USDZ or another zip archive", ".3mf", .recognise = is_zip},
     {"Blender's own format", ".blend", .recognise = is_blend},
-    {"STL", ".stl", .recognise = is_stl},
+    {"STL", ".stl", .recognise = stl_recognise, .read = stl_read, .write = stl_write, .unit = 0.001, .axes = AXES_Z_UP},
     {"OBJ", ".obj", .recognise = obj_recognise, .read = obj_read},
 };
 
