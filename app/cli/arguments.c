@@ -9,7 +9,9 @@ enum { OUTPUT, JSON, QUIET, THREADS, MAX_MEMORY, HELP, PROGRAM_OPTION_COUNT };
 
 static const sinew_option_info program_options[PROGRAM_OPTION_COUNT] = {
     [OUTPUT] = {"output", SINEW_OPTION_OUTPUT, "OUT",
-                "Where to write the result. Without it, NAME.COMMAND.glb beside the model.", .common = true},
+                "Where to write the result. Without it, NAME.COMMAND.EXT beside the model, in the model's format if "
+                "that can hold it, else GLB.",
+                .common = true},
     [JSON] = {"json", SINEW_OPTION_FLAG, NULL, "Print one JSON object, and nothing else, on standard output.",
               .common = true},
     [QUIET] = {"quiet", SINEW_OPTION_FLAG, NULL, "Print no progress, findings or summary; only errors.",
@@ -63,11 +65,18 @@ static void require(const reader_t *reader, sinew_status status)
         fail(reader->context, (failure_t)status, "%s", sinew_context_error(reader->context));
 }
 
-// The command's options, then the stage's.
+// The program's options, then the stage's, then those of the stages that lend it theirs.
 static const sinew_option_info *option_at(const sinew_stage_info *stage, int index)
 {
-    return index < PROGRAM_OPTION_COUNT ? program_option(index)
-                                        : sinew_stage_option(stage, index - PROGRAM_OPTION_COUNT);
+    if (index < PROGRAM_OPTION_COUNT)
+        return program_option(index);
+    index -= PROGRAM_OPTION_COUNT;
+    const sinew_stage_info *owner = stage;
+    for (int next = 0; owner; owner = sinew_stage_lender(stage, next++))
+        for (int i = 0; sinew_stage_option(owner, i); i++)
+            if (index-- == 0)
+                return sinew_stage_option(owner, i);
+    return NULL;
 }
 
 static const sinew_option_info *find_option(const sinew_stage_info *stage, const char *flag)
@@ -139,9 +148,9 @@ static void read_option(reader_t *reader, const char *argument)
     const sinew_option_info *option = find_option(stage, flag);
     if (!option)
         refuse_option(reader, stage, flag);
-    if (option->type == SINEW_OPTION_FLAG && attached)
+    if (option->type == SINEW_OPTION_FLAG && attached && option->common)
         fail(reader->context, FAILURE_USAGE, "%s takes no value", flag);
-    set_option(reader, option, option->type == SINEW_OPTION_FLAG ? "true" : take_value(reader, option, attached));
+    set_option(reader, option, option->type == SINEW_OPTION_FLAG ? attached : take_value(reader, option, attached));
     while (option->list && reader->next < reader->end && !is_flag(*reader->next))
         set_option(reader, option, *reader->next++);
 }

@@ -32,17 +32,35 @@ void console_progress(void *user, const char *step, double fraction)
 }
 
 // Names come from strangers' files, so control characters are not passed on to the terminal.
+static int harmless(char letter)
+{
+    return (unsigned char)letter < ' ' || letter == '\x7f' ? '?' : letter;
+}
+
 static void print_plain(const char *text)
 {
     for (; *text; text++)
-        (void)fputc((unsigned char)*text < ' ' || *text == '\x7f' ? '?' : *text, stderr);
+        (void)fputc(harmless(*text), stderr);
 }
 
-static void print_labelled(console_t *console, int colour, const char *label, const char *text)
+static void clear_bar(console_t *console)
 {
     if (console->bar_shown)
         (void)fputs("\r\033[K", stderr);
     console->bar_shown = false;
+}
+
+void console_text(console_t *console, const char *text)
+{
+    clear_bar(console);
+    for (; *text; text++)
+        (void)putchar(*text == '\n' ? *text : harmless(*text));
+    (void)fflush(stdout);
+}
+
+static void print_labelled(console_t *console, int colour, const char *label, const char *text)
+{
+    clear_bar(console);
     if (console->colour)
         (void)fprintf(stderr, "\033[1;%dm%s:\033[0m ", colour, label);
     else
@@ -73,8 +91,12 @@ void console_findings(console_t *console, const sinew_report *report)
 
 void console_done(console_t *console, const sinew_report *report)
 {
-    print_labelled(console, GREEN, "wrote", sinew_report_output(report));
-    (void)fprintf(stderr, " (%s)\n", sinew_report_summary(report));
+    const char *output = sinew_report_output(report);
+    print_labelled(console, sinew_report_gate_missed(report) ? YELLOW : GREEN, output ? "wrote" : "done",
+                   output ? output : "");
+    (void)fputs(output ? " (" : "", stderr);
+    print_plain(sinew_report_summary(report));
+    (void)fputs(output ? ")\n" : "\n", stderr);
 }
 
 void console_error(console_t *console, const char *message)

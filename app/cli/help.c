@@ -63,6 +63,15 @@ static void print_option_lines(arena_t *arena, const sinew_option_info *option)
     print_wrapped(option_meaning(arena, option), HELP_COLUMN);
 }
 
+static const char *lenders_line(arena_t *arena, const sinew_stage_info *stage, const char *quote)
+{
+    const char *line = "";
+    for (int i = 0; sinew_stage_lender(stage, i); i++)
+        line = arena_format(arena, "%s%s %ssinew %s%s", line, i ? " and of" : "It also takes the options of", quote,
+                            sinew_stage_lender(stage, i)->name, quote);
+    return *line ? arena_format(arena, "\n%s.\n", line) : line;
+}
+
 void print_overview(void)
 {
     puts("Sinew gives 3D models skeletons and skin weights.\n\nUsage: sinew COMMAND MODEL [-o OUT] "
@@ -80,6 +89,7 @@ void print_stage_help(arena_t *arena, const sinew_stage_info *stage)
     print_wrapped(stage->help, 0);
     printf("\nExample:\n  %s\n\nOptions:\n", stage->example);
     print_options(arena, stage, false, print_option_lines);
+    (void)fputs(lenders_line(arena, stage, "'"), stdout);
     puts("\nOptions of every command:");
     print_options(arena, stage, true, print_option_lines);
 }
@@ -110,6 +120,7 @@ static void print_stage_section(arena_t *arena, const sinew_stage_info *stage)
     print_assets(stage, SINEW_MAKES, "Makes");
     print_assets(stage, SINEW_SPOILS, "Spoils");
     print_option_table(arena, stage, false);
+    (void)fputs(lenders_line(arena, stage, "`"), stdout);
     puts("\n| `--json` field | Meaning |\n|---|---|");
     for (int i = 0; sinew_stage_result(stage, i); i++)
         printf("| `%s` | %s |\n", sinew_stage_result(stage, i)->name, sinew_stage_result(stage, i)->help);
@@ -117,19 +128,22 @@ static void print_stage_section(arena_t *arena, const sinew_stage_info *stage)
 
 void print_reference(arena_t *arena)
 {
-    puts("# Command reference\n\n"
-         "<!-- Generated from the stage table: build/sinew --reference > docs/reference.md -->\n\n"
-         "`sinew COMMAND MODEL [-o OUT] [options]`\n\n"
-         "| Exit code | Meaning |\n|---|---|\n"
-         "| 0 | Done, perhaps with findings. |\n"
-         "| 1 | It could not be done, or was cancelled. No result is written. |\n"
-         "| 2 | Wrong usage. |\n\n"
-         "Messages go to standard error, with a progress bar and colour only on a terminal; `NO_COLOR` is honoured.\n"
-         "The `--json` object has `output`, the command's own fields and `findings`. Each finding has a stable `code`, "
-         "a\n"
-         "`severity` (`info`, `warning` or `error`), a `message`, a `count` and, where there is one, a `fix`. After a\n"
-         "failure the object has `findings` alone, and the last of them is the error.\n\n"
-         "## Every command");
+    puts(
+        "# Command reference\n\n"
+        "<!-- Generated from the stage table: build/sinew --reference > docs/reference.md -->\n\n"
+        "`sinew COMMAND MODEL [-o OUT] [options]`\n\n"
+        "| Exit code | Meaning |\n|---|---|\n"
+        "| 0 | Done, perhaps with findings. |\n"
+        "| 1 | It could not be done, or was cancelled. No result is written. |\n"
+        "| 2 | Wrong usage. |\n"
+        "| 3 | Done, but the result is not what was required. |\n\n"
+        "Messages go to standard error, with a progress bar and colour only on a terminal; `NO_COLOR` is honoured.\n"
+        "The `--json` object has `output`, the command's own fields, `files` (any others written), `dropped` (what "
+        "the\n"
+        "format could not hold) and `findings`. Each finding has a stable `code`, a `severity` (`info`, `warning` or\n"
+        "`error`), a `message`, a `count` and, where there is one, a `fix`. After a failure the object has `findings`\n"
+        "alone, and the last of them is the error.\n\n"
+        "## Every command");
     print_option_table(arena, sinew_stage_at(0), true);
     for (int i = 0; sinew_stage_at(i); i++)
         print_stage_section(arena, sinew_stage_at(i));

@@ -7,7 +7,7 @@
 #include <signal.h>
 #include <stdio.h>
 
-enum { EXIT_DONE, EXIT_NOT_DONE, EXIT_USAGE };
+enum { EXIT_DONE, EXIT_NOT_DONE, EXIT_USAGE, EXIT_GATE_MISSED };
 
 typedef struct {
     int argument_count;
@@ -77,6 +77,8 @@ static sinew_status print_json(const program_t *program, sinew_status outcome)
 
 static sinew_status tell_outcome(program_t *program, sinew_status outcome)
 {
+    if (!program->invocation.json)
+        console_text(&program->console, sinew_report_text(program->report));
     if (!program->invocation.quiet)
         console_findings(&program->console, program->report);
     if (outcome != SINEW_OK)
@@ -108,11 +110,12 @@ int main(int count, char **arguments)
         console_error(&program.console, "standard output could not be written");
         status = SINEW_ERROR_SYSTEM;
     }
+    const bool gate_missed = status == SINEW_OK && sinew_report_gate_missed(program.report);
     sinew_options_destroy(program.invocation.options);
     sinew_report_destroy(program.report);
     arena_close(program.arena);
     sinew_context_destroy(program.context);
     if (status == SINEW_OK)
-        return EXIT_DONE;
+        return gate_missed ? EXIT_GATE_MISSED : EXIT_DONE;
     return status == SINEW_ERROR_USAGE ? EXIT_USAGE : EXIT_NOT_DONE;
 }

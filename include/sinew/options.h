@@ -48,6 +48,9 @@ SINEW_API const sinew_stage_info *sinew_stage_at(int index);
 SINEW_API const sinew_option_info *sinew_stage_option(const sinew_stage_info *stage, int index);
 SINEW_API const sinew_result_info *sinew_stage_result(const sinew_stage_info *stage, int index);
 
+// The other stages that this one may run, to supply what it needs or to save its result. It takes their options too.
+SINEW_API const sinew_stage_info *sinew_stage_lender(const sinew_stage_info *stage, int index);
+
 typedef enum { SINEW_NEEDS, SINEW_MAKES, SINEW_SPOILS } sinew_relation;
 
 // What a model must have for the stage, has after it, or loses by it, such as "skeleton".

@@ -279,3 +279,8 @@ json_t *json_copy_object(arena_t *arena, const json_t *value)
         return json_new_object(arena);
     return json_put_copy(arena, json_new_array(arena), NULL, value);
 }
+
+bool json_has(const json_t *object, const char *key)
+{
+    return json_object_object_get_ex(object, key, NULL);
+}

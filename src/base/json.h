@@ -25,6 +25,7 @@ char *json_print(arena_t *arena, const json_t *value, bool indented);
 
 json_kind_t json_kind(const json_t *value);
 const json_t *json_get(const json_t *object, const char *key);
+bool json_has(const json_t *object, const char *key); // even if its value is null
 const json_t *json_at(const json_t *array, int index);
 int json_count(const json_t *array); // 0 for anything but an array
 

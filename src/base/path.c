@@ -53,3 +53,8 @@ void path_make_safe(char *name)
         if ((unsigned char)*name < ' ' || strchr("<>:\"/\\|?*", *name))
             *name = '_';
 }
+
+bool path_is_absolute(const char *path)
+{
+    return is_separator(path[0]) || (is_separator('\\') && path[0] && path[1] == ':');
+}

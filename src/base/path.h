@@ -9,6 +9,8 @@ const char *path_stem(arena_t *arena, const char *path);   // "b.c"
 const char *path_folder(arena_t *arena, const char *path); // "a/", or "" for a bare name
 const char *path_join(arena_t *arena, const char *folder, const char *name);
 
+bool path_is_absolute(const char *path);
+
 // Puts an underscore for each character that some system does not allow in a file's name.
 void path_make_safe(char *name);
 

@@ -82,3 +82,11 @@ char *text_valid(arena_t *arena, const char *text)
     write_valid(text, valid);
     return valid;
 }
+
+char *text_lower(arena_t *arena, const char *text)
+{
+    char *copy = text_copy(arena, text, strlen(text));
+    for (char *letter = copy; *letter; letter++)
+        *letter = (char)lower(*letter);
+    return copy;
+}

@@ -12,6 +12,8 @@ bool text_starts_with(const char *text, const char *start);
 // The index of `text` among `names`, or -1.
 int text_index(const char *text, const char *const *names, int count);
 
+char *text_lower(arena_t *arena, const char *text);
+
 // The first `length` bytes.
 char *text_copy(arena_t *arena, const char *text, size_t length);
 

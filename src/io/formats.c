@@ -62,12 +62,18 @@ const format_t *format_to_read(arena_t *arena, bytes_t bytes)
          bytes.size ? "this is not a model in a known format" : "the file is empty", format_extensions(arena, false));
 }
 
-const format_t *format_to_write(const char *path)
+const format_t *format_of_extension(const char *path)
 {
     for (int i = 0; i < COUNT_OF(FORMATS); i++)
-        if (FORMATS[i].write && text_equal_any_case(path_extension(path), FORMATS[i].extension))
+        if (text_equal_any_case(path_extension(path), FORMATS[i].extension))
             return &FORMATS[i];
     return NULL;
+}
+
+const format_t *format_to_write(const char *path)
+{
+    const format_t *format = format_of_extension(path);
+    return format && format->write ? format : NULL;
 }
 
 const char *format_extensions(arena_t *arena, bool written)

@@ -57,6 +57,20 @@ document_t *io_read(arena_t *arena, const char *path, const read_options_t *opti
     return io_parse(arena, path, file_read(arena, path, options->limits.file_size), options, findings);
 }
 
+bool io_can_read(const char *path)
+{
+    const format_t *format = format_of_extension(path);
+    return format && format->read;
+}
+
+bool io_can_hold(const char *path, const document_t *before, const document_t *after)
+{
+    const format_t *format = format_to_write(path);
+    const bool gained = after->skins.count || after->clips.count || after->nodes.count > before->nodes.count ||
+                        after->images.count > before->images.count;
+    return format && !(format->still && gained);
+}
+
 bool io_can_write(const char *path)
 {
     return format_to_write(path) != NULL;

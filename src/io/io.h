@@ -22,6 +22,7 @@ typedef struct {
     double unit; // in metres. This and `axes` are for OBJ, PLY, STL and BVH, which state neither; 0 leaves it to the
                  // reader.
     axes_t axes;
+    file_names_t *opened; // is given the path of each file that the model names and that is read; or NULL
 } read_options_t;
 
 // The result passes `document_check`. Failures begin with the path.
@@ -33,6 +34,12 @@ document_t *io_parse(arena_t *arena, const char *path, bytes_t bytes, const read
 
 // Whether the path's extension is that of a format that can be written.
 bool io_can_write(const char *path);
+
+// Whether the extension is that of a format that can be read.
+bool io_can_read(const char *path);
+
+// Whether the path's format, which `before` came from, has room for all that `after` has gained.
+bool io_can_hold(const char *path, const document_t *before, const document_t *after);
 
 // Fails as `io_write` would for this path's extension or folder, before any work is spent on the model.
 void io_require_writable(arena_t *arena, const char *path);

@@ -117,6 +117,8 @@ const char *reading_find(const reading_t *reading, const char *from, const char 
 bytes_t reading_load(reading_t *reading, const char *found)
 {
     const bytes_t bytes = file_read(reading->arena, found, reading->options.limits.file_size);
+    if (reading->options.opened)
+        PUSH(reading->arena, *reading->options.opened, arena_format(reading->arena, "%s", found));
     spend(reading, &reading->loaded, bytes.size, "the files that the model names come to");
     return bytes;
 }

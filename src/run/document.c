@@ -2,20 +2,21 @@
 
 #include "run/call.h"
 #include "run/options.h"
+#include "run/outputs.h"
 #include "run/report.h"
 
 typedef struct {
     const char *path;
     const sinew_options *options;
     sinew_report *report;
-    const document_t *to_write;
+    const sinew_document *to_write;
     sinew_document *read;
 } request_t;
 
 sinew_document *document_handle(arena_t *arena, const document_t *document, sinew_document *source)
 {
     sinew_document *handle = NEW(arena, sinew_document, 1);
-    *handle = (sinew_document){arena, document, source, 1};
+    *handle = (sinew_document){arena, document, source, .holders = 1};
     if (source)
         source->holders++;
     return handle;
@@ -51,12 +52,14 @@ sinew_status sinew_document_read(sinew_context *context, const char *path, const
 static void write_document(call_t *call)
 {
     const request_t *request = call->arguments;
-    io_write(call->scratch, request->to_write, request->path,
-             &report_or_spare(call->scratch, request->report)->findings);
+    file_set_t files = {0};
+    encode_result(call->scratch, request->to_write->document, &request->to_write->saving, request->path,
+                  &report_or_spare(call->scratch, request->report)->findings, &files);
+    file_write_set(call->scratch, &files);
 }
 
 sinew_status sinew_document_write(const sinew_document *document, const char *path, sinew_report *report)
 {
-    request_t request = {.path = path, .report = report, .to_write = document->document};
+    request_t request = {.path = path, .report = report, .to_write = document};
     return call_guarded(arena_context(document->arena), write_document, &request);
 }

@@ -11,10 +11,40 @@ typedef struct {
     const char *name, *value;
 } request_t;
 
-static void store(sinew_options *options, const option_t *option, const char *text)
+wish_t *wish_named(const wishes_given_t *wishes, const char *name)
 {
-    char *settings = option->info.common ? (char *)&options->common : options->settings;
-    value_store(options->arena, &option->info, text, settings + option->field);
+    for (int i = 0; i < wishes->count; i++)
+        if (strcmp(wishes->items[i].option->info.name, name) == 0)
+            return &wishes->items[i];
+    return NULL;
+}
+
+const char *wish_text(const wish_t *wish)
+{
+    const char *text = wish ? wish->texts.items[wish->texts.count - 1] : NULL;
+    return text && (wish->option->info.type != SINEW_OPTION_FLAG || strcmp(text, "true") == 0) ? text : NULL;
+}
+
+wish_t *wish_add(arena_t *arena, wishes_given_t *wishes, const option_t *option, const char *value)
+{
+    const char *implied = option->info.type == SINEW_OPTION_FLAG ? "true" : "";
+    const char *text = arena_format(arena, "%s", value ? value : implied);
+    value_check(arena, &option->info, text);
+    wish_t *wish = wish_named(wishes, option->info.name);
+    texts_t texts = wish && option->info.repeats ? wish->texts : (texts_t){0};
+    PUSH(arena, texts, text);
+    if (!wish) {
+        PUSH(arena, *wishes, {.option = option});
+        wish = &wishes->items[wishes->count - 1];
+    }
+    wish->texts = texts;
+    return wish;
+}
+
+static void store_common(sinew_options *options, const option_t *option, const char *text)
+{
+    if (option->info.common && text)
+        value_store(options->arena, &option->info, text, (char *)&options->common + option->field);
 }
 
 static void create(call_t *call)
@@ -22,14 +52,9 @@ static void create(call_t *call)
     request_t *request = call->arguments;
     const stage_t *stage = stage_named(call->scratch, request->name);
     arena_t *arena = call_keep(call);
-    sinew_options *options = NEW(arena, sinew_options, 1);
-    options->arena = arena;
-    options->stage = stage;
-    options->given = NEW(arena, texts_t, stage_option_count(stage));
-    options->settings = arena_alloc(arena, 1, stage->settings_size);
-    for (int i = 0; i < stage_option_count(stage); i++)
-        if (stage_option(stage, i)->info.preset)
-            store(options, stage_option(stage, i), stage_option(stage, i)->info.preset);
+    sinew_options *options = COPY(arena, sinew_options, (&(sinew_options){.arena = arena, .stage = stage}), 1);
+    for (int i = 0; stage_option(stage, i); i++)
+        store_common(options, stage_option(stage, i), stage_option(stage, i)->info.preset);
     request->options = options;
 }
 
@@ -52,32 +77,16 @@ const sinew_stage_info *sinew_options_stage(const sinew_options *options)
     return &options->stage->info;
 }
 
-static int option_named(const sinew_options *options, const char *name)
-{
-    spelling_t spelling = {.word = name};
-    for (int i = 0; i < stage_option_count(options->stage); i++) {
-        if (strcmp(stage_option(options->stage, i)->info.name, name) == 0)
-            return i;
-        spelling_offer(&spelling, stage_option(options->stage, i)->info.name);
-    }
-    fail(arena_context(options->arena), FAILURE_USAGE, "%s has no option '%s'; %s", options->stage->info.name, name,
-         spelling_advice(options->arena, &spelling, "sinew_stage_option lists them"));
-}
-
 static void set(call_t *call)
 {
     const request_t *request = call->arguments;
     sinew_options *options = request->options;
-    const int index = option_named(options, request->name);
-    const option_t *option = stage_option(options->stage, index);
-    const bool is_flag = option->info.type == SINEW_OPTION_FLAG;
-    const char *implied = is_flag ? "true" : "";
-    const char *text = arena_format(options->arena, "%s", request->value ? request->value : implied);
-    store(options, option, text);
-    if (!option->info.repeats)
-        options->given[index].count = 0;
-    if (!is_flag || strcmp(text, "true") == 0)
-        PUSH(options->arena, options->given[index], text);
+    spelling_t spelling = {.word = request->name};
+    const option_t *option = command_option(options->stage, request->name, &spelling);
+    if (!option)
+        fail(arena_context(options->arena), FAILURE_USAGE, "%s has no option '%s'; %s", options->stage->info.name,
+             request->name, spelling_advice(call->scratch, &spelling, "sinew_stage_option lists them"));
+    store_common(options, option, wish_text(wish_add(options->arena, &options->wishes, option, request->value)));
 }
 
 sinew_status sinew_options_set(sinew_options *options, const char *name, const char *value)
@@ -85,25 +94,25 @@ sinew_status sinew_options_set(sinew_options *options, const char *name, const c
     return call_guarded(arena_context(options->arena), set, &(request_t){options, name, value});
 }
 
-const char *options_text(const sinew_options *options, int index)
+static bool exclude_each_other(const stage_t *stage, const option_t *a, const option_t *b)
 {
-    const texts_t *given = &options->given[index];
-    return given->count ? given->items[given->count - 1] : NULL;
+    return a->group && a->group == b->group && stage_having(stage, a) == stage_having(stage, b);
 }
 
 void options_check(const sinew_options *options)
 {
     context_t *context = arena_context(options->arena);
-    const option_t *table = options->stage->options;
-    for (int i = 0; i < options->stage->option_count; i++) {
-        if (!options_text(options, i))
+    const wish_t *wishes = options->wishes.items;
+    for (int i = 0; i < options->wishes.count; i++) {
+        const option_t *option = wishes[i].option;
+        if (!wish_text(&wishes[i]))
             continue;
-        if (table[i].companion && !options_text(options, option_named(options, table[i].companion)))
-            fail(context, FAILURE_USAGE, "--%s works only with --%s", table[i].info.name, table[i].companion);
+        if (option->companion && !wish_text(wish_named(&options->wishes, option->companion)))
+            fail(context, FAILURE_USAGE, "--%s works only with --%s", option->info.name, option->companion);
         for (int other = 0; other < i; other++)
-            if (table[i].group && table[i].group == table[other].group && options_text(options, other))
+            if (wish_text(&wishes[other]) && exclude_each_other(options->stage, option, wishes[other].option))
                 fail(context, FAILURE_USAGE, "--%s and --%s cannot be used together; run one after the other",
-                     table[other].info.name, table[i].info.name);
+                     wishes[other].option->info.name, option->info.name);
     }
 }
 
@@ -116,24 +125,4 @@ read_options_t options_for_reading(const sinew_options *options)
         .limits = {(size_t)common->max_file_mib << 20U, common->max_triangles, common->max_nesting},
         .assets = common->assets,
     };
-}
-
-json_t *options_history(arena_t *arena, const sinew_options *options)
-{
-    json_t *history = json_new_object(arena);
-    for (int i = 0; i < options->stage->option_count; i++) {
-        const sinew_option_info *info = &options->stage->options[i].info;
-        if (!options_text(options, i) || info->type == SINEW_OPTION_OUTPUT)
-            continue;
-        if (info->type == SINEW_OPTION_FLAG || info->type == SINEW_OPTION_MODEL || info->type == SINEW_OPTION_FILE) {
-            json_put_bool(arena, history, info->name, true);
-        } else if (info->repeats) {
-            json_t *values = json_put_array(arena, history, info->name);
-            for (int v = 0; v < options->given[i].count; v++)
-                json_put_string(arena, values, NULL, options->given[i].items[v]);
-        } else {
-            json_put_string(arena, history, info->name, options_text(options, i));
-        }
-    }
-    return history;
 }

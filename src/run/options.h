@@ -1,25 +1,35 @@
-// The values that a caller has set for one stage.
+// The values that a caller has set for one command. A name has one meaning in all stages, so each stage that the
+// command runs takes the values that it has an option for.
 #pragma once
 
-#include "io/io.h"
 #include "run/registry.h"
+
+typedef struct {
+    const option_t *option; // of the first stage that has this name
+    texts_t texts;          // at least one
+    bool implied;           // by a target
+    bool taken;             // by a stage of the run
+} wish_t;
+typedef LIST(wish_t) wishes_given_t;
 
 struct sinew_options {
     arena_t *arena;
     const stage_t *stage;
-    texts_t *given; // the texts set, for each of `stage_option`
+    wishes_given_t wishes;
     common_settings_t common;
-    void *settings; // the stage's, with no file opened
 };
 
-// The last text set for an option, or NULL.
-const char *options_text(const sinew_options *options, int index);
+// Or NULL.
+wish_t *wish_named(const wishes_given_t *wishes, const char *name);
+
+// The last text of a wish; NULL for none, or for a flag that is off.
+const char *wish_text(const wish_t *wish);
+
+// Checks the value and copies it. A flag's may be NULL.
+wish_t *wish_add(arena_t *arena, wishes_given_t *wishes, const option_t *option, const char *value);
 
 // Fails if options were set that exclude each other, or one without another that it requires.
 void options_check(const sinew_options *options);
 
 // The defaults, for NULL.
 read_options_t options_for_reading(const sinew_options *options);
-
-// What a document's history keeps. It has no paths, so that the bytes do not depend on where files lie.
-json_t *options_history(arena_t *arena, const sinew_options *options);

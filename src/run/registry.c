@@ -1,7 +1,5 @@
 #include "run/registry.h"
 
-#include "base/spelling.h"
-
 #include <limits.h>
 #include <string.h>
 
@@ -35,16 +33,63 @@ const stage_t *stage_named(arena_t *arena, const char *name)
          spelling_advice(arena, &spelling, "'sinew --help' lists them"));
 }
 
-int stage_option_count(const stage_t *stage)
-{
-    return stage->option_count + COUNT_OF(common_options);
-}
-
 const option_t *stage_option(const stage_t *stage, int index)
 {
-    if (index < 0 || index >= stage_option_count(stage))
+    if (index < 0 || index >= stage->option_count + COUNT_OF(common_options))
         return NULL;
     return index < stage->option_count ? &stage->options[index] : &common_options[index - stage->option_count];
+}
+
+static bool lends_to(const stage_t *lender, const stage_t *stage)
+{
+    for (unsigned asset = 1; asset <= stage->needs && !stage->insists; asset *= 2)
+        if ((stage->needs & asset) && stage_making(asset) == lender)
+            return true;
+    return lender == &convert_stage && stage != lender && stage->product == PRODUCT_MODEL;
+}
+
+const stage_t *stage_lender(const stage_t *stage, int index)
+{
+    for (int i = 0; i < COUNT_OF(stages); i++)
+        if (stages[i] != &convert_stage && lends_to(stages[i], stage) && index-- == 0)
+            return stages[i];
+    return index == 0 && lends_to(&convert_stage, stage) ? &convert_stage : NULL;
+}
+
+static const option_t *own_option(const stage_t *stage, const char *name, spelling_t *spelling)
+{
+    for (int i = 0; stage_option(stage, i); i++) {
+        if (strcmp(stage_option(stage, i)->info.name, name) == 0)
+            return stage_option(stage, i);
+        spelling_offer(spelling, stage_option(stage, i)->info.name);
+    }
+    return NULL;
+}
+
+const option_t *command_option(const stage_t *stage, const char *name, spelling_t *spelling)
+{
+    const option_t *option = own_option(stage, name, spelling);
+    for (int i = 0; !option && stage_lender(stage, i); i++)
+        option = own_option(stage_lender(stage, i), name, spelling);
+    return option;
+}
+
+const stage_t *stage_having(const stage_t *stage, const option_t *option)
+{
+    const stage_t *candidate = stage;
+    for (int next = 0; candidate; candidate = stage_lender(stage, next++))
+        for (int i = 0; i < candidate->option_count; i++)
+            if (option == &candidate->options[i])
+                return candidate;
+    return NULL;
+}
+
+const option_t *any_option(const char *name, spelling_t *spelling)
+{
+    const option_t *option = NULL;
+    for (int i = 0; !option && i < COUNT_OF(stages); i++)
+        option = own_option(stages[i], name, spelling);
+    return option;
 }
 
 const stage_t *stage_making(asset_t asset)
@@ -57,9 +102,8 @@ const stage_t *stage_making(asset_t asset)
 
 const char *asset_name(asset_t asset)
 {
-    if (asset == ASSET_SKELETON)
-        return "skeleton";
-    return asset == ASSET_WEIGHTS ? "weights" : "clips";
+    static const char *const NAMES[] = {"skeleton", "weights", "clips", "UVs"};
+    return NAMES[__builtin_ctz(asset)];
 }
 
 // A stage's description is its first member.
@@ -77,6 +121,12 @@ const sinew_option_info *sinew_stage_option(const sinew_stage_info *stage, int i
 {
     const option_t *option = stage_option(stage_of(stage), index);
     return option ? &option->info : NULL;
+}
+
+const sinew_stage_info *sinew_stage_lender(const sinew_stage_info *stage, int index)
+{
+    const stage_t *lender = stage_lender(stage_of(stage), index);
+    return lender ? &lender->info : NULL;
 }
 
 const sinew_result_info *sinew_stage_result(const sinew_stage_info *stage, int index)

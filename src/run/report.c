@@ -16,7 +16,7 @@ typedef struct {
 static sinew_report *report_new(arena_t *arena)
 {
     sinew_report *report = NEW(arena, sinew_report, 1);
-    *report = (sinew_report){.arena = arena, .findings = {.arena = arena}, .summary = ""};
+    *report = (sinew_report){.arena = arena, .findings = {.arena = arena}};
     return report;
 }
 
@@ -25,21 +25,21 @@ sinew_report *report_or_spare(arena_t *scratch, sinew_report *report)
     return report ? report : report_new(scratch);
 }
 
-void report_set_run(sinew_report *report, const json_t *results, const char *summary, const char *output)
+static const char *kept(sinew_report *report, const char *text)
 {
-    arena_t *arena = report->arena;
-    report->results = json_put_copy(arena, json_new_array(arena), NULL, results);
-    report->summary = arena_format(arena, "%s", summary);
-    report->output = output ? arena_format(arena, "%s", output) : NULL;
+    return text ? arena_format(report->arena, "%s", text) : NULL;
+}
+
+void report_set_run(sinew_report *report, outcome_of_run_t run)
+{
+    report->last = (outcome_of_run_t){json_copy_object(report->arena, run.results), kept(report, run.summary),
+                                      kept(report, run.text), kept(report, run.output), run.gate_missed};
 }
 
 void report_clear_run(sinew_report *report)
 {
-    if (!report)
-        return;
-    report->results = NULL;
-    report->summary = "";
-    report->output = NULL;
+    if (report)
+        report->last = (outcome_of_run_t){0};
 }
 
 static void create(call_t *call)
@@ -74,12 +74,22 @@ sinew_finding sinew_report_finding(const sinew_report *report, int index)
 
 const char *sinew_report_summary(const sinew_report *report)
 {
-    return report->summary;
+    return report->last.summary ? report->last.summary : "";
+}
+
+const char *sinew_report_text(const sinew_report *report)
+{
+    return report->last.text ? report->last.text : "";
+}
+
+bool sinew_report_gate_missed(const sinew_report *report)
+{
+    return report->last.gate_missed;
 }
 
 const char *sinew_report_output(const sinew_report *report)
 {
-    return report->output;
+    return report->last.output;
 }
 
 static void put_finding(arena_t *arena, json_t *entry, const finding_t *finding)
@@ -98,9 +108,9 @@ static void print(call_t *call)
     const sinew_report *report = request->report;
     arena_t *arena = call->scratch;
     json_t *object = json_new_object(arena);
-    if (report->output)
-        json_put_string(arena, object, "output", report->output);
-    for (json_member_t member = json_first(report->results); member.key; member = json_next(member))
+    if (report->last.output)
+        json_put_string(arena, object, "output", report->last.output);
+    for (json_member_t member = json_first(report->last.results); member.key; member = json_next(member))
         json_put_copy(arena, object, member.key, member.value);
     json_t *findings = json_put_array(arena, object, "findings");
     for (int i = 0; i < report->findings.list.count; i++)

@@ -1,6 +1,7 @@
 #include "run/value.h"
 
 #include "base/number.h"
+#include "base/path.h"
 #include "base/spelling.h"
 #include "base/text.h"
 
@@ -14,7 +15,7 @@ static _Noreturn void refuse(arena_t *arena, const sinew_option_info *option, co
 static bool value_flag(arena_t *arena, const sinew_option_info *option, const char *text)
 {
     if (strcmp(text, "true") != 0 && strcmp(text, "false") != 0)
-        refuse(arena, option, text, "no value, or true or false");
+        refuse(arena, option, text, "no value but true or false");
     return text[0] == 't';
 }
 
@@ -124,4 +125,18 @@ void value_store(arena_t *arena, const sinew_option_info *option, const char *te
     case SINEW_OPTION_OUTPUT:
         break;
     }
+}
+
+bool value_is_choice(const sinew_option_info *option, const char *text)
+{
+    return option->choices && path_name(text) == text && !*path_extension(text);
+}
+
+void value_check(arena_t *arena, const sinew_option_info *option, const char *text)
+{
+    arena_t *scratch = arena_open(arena);
+    value_store(scratch, option, text, NEW(scratch, texts_t, 1)); // the largest kind of field
+    if (value_is_choice(option, text))
+        (void)value_choice(scratch, option, text);
+    arena_close(scratch);
 }

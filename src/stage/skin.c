@@ -199,6 +199,7 @@ const stage_t skin_stage = {
     .results = results,
     .result_count = COUNT_OF(results),
     .settings_size = sizeof(settings_t),
+    .insists = true,
     .needs = ASSET_SKELETON,
     .makes = ASSET_WEIGHTS,
     .run = skin,
