@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "io/bvh/bvh.h"
+#include "io/fbx/write.h"
 #include "io/gltf/gltf.h"
 #include "io/obj/obj.h"
 #include "io/ply/ply.h"
@@ -32,7 +33,7 @@ static bool is_blend(bytes_t bytes)
 static const format_t FORMATS[] = {
     {"GLB", ".glb", .recognise = glb_recognise, .read = glb_read, .write = glb_write},
     {"glTF", ".gltf", .recognise = gltf_recognise, .read = gltf_read},
-    {"FBX", ".fbx", .recognise = is_fbx},
+    {"FBX", ".fbx", .recognise = is_fbx, .write = fbx_write, .unit = 0.01, .axes = AXES_Y_UP},
     {"BVH", ".bvh", .recognise = bvh_recognise, .read = bvh_read},
     {"PLY", ".ply", .recognise = ply_recognise, .read = ply_read, .write = ply_write, .unit = 1, .axes = AXES_Y_UP},
     {"USD", ".usda", .recognise = is_usd},

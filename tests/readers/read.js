@@ -4,10 +4,14 @@
 //
 // A request is {file, joint?, axis?, angle?}. Its answer has the validator's `errors` and `warnings` and, given a joint,
 // each vertex at `rest` and `posed`: after that joint has turned about a world axis.
+//
+// Or it is {file, moments}, each moment a {clip, index, time}: the clip of that name or else that index, or null for
+// none. Its answer has the names of the `clips` and `nodes`, and the triangles' vertices at each of the `moments`
+// (the nodes' places, if there is no mesh).
 import { readFileSync, writeFileSync } from 'node:fs';
 import process from 'node:process';
 import validator from 'gltf-validator';
-import { PropertyBinding, Quaternion, Texture, Vector3 } from 'three';
+import { AnimationMixer, LoopOnce, PropertyBinding, Quaternion, Texture, Vector3 } from 'three';
 import { GLTFLoader } from 'three/examples/jsm/loaders/GLTFLoader.js';
 
 const ERROR = 0;
@@ -31,10 +35,45 @@ function vertices(scene) {
     return points;
 }
 
-async function bend(bytes, { joint, axis, angle }) {
+function load(bytes) {
     // Node has no image decoder, and textures do not move vertices.
     const loader = new GLTFLoader().register(() => ({ name: 'blank', loadTexture: async () => new Texture() }));
-    const { scene } = await loader.parseAsync(bytes.buffer, '');
+    return loader.parseAsync(bytes.buffer, '');
+}
+
+function drawnVertices(scene) {
+    const points = [];
+    scene.updateMatrixWorld(true);
+    scene.traverse((object) => {
+        if (!object.isMesh) return;
+        const { index, attributes } = object.geometry;
+        for (const i of index ? new Set(index.array) : Array(attributes.position.count).keys()) {
+            points.push(object.localToWorld(object.getVertexPosition(i, new Vector3())).toArray());
+        }
+    });
+    if (!points.length) scene.traverse((object) => points.push(object.getWorldPosition(new Vector3()).toArray()));
+    return points;
+}
+
+async function play(bytes, { moments }) {
+    const { scene, animations, parser } = await load(bytes);
+    const mixer = new AnimationMixer(scene);
+    const pose = ({ clip, index, time }) => {
+        mixer.stopAllAction();
+        if (clip !== null) {
+            const action = mixer.clipAction(animations.find((each) => each.name === clip) ?? animations[index]);
+            action.clampWhenFinished = true;
+            action.setLoop(LoopOnce).play();
+            mixer.setTime(time);
+        }
+        return drawnVertices(scene);
+    };
+    const names = (list) => (list ?? []).map((each) => each.name);
+    return { clips: names(parser.json.animations), nodes: names(parser.json.nodes), moments: moments.map(pose) };
+}
+
+async function bend(bytes, { joint, axis, angle }) {
+    const { scene } = await load(bytes);
     const rest = vertices(scene);
     const bone = scene.getObjectByName(PropertyBinding.sanitizeNodeName(joint));
     bone.rotateOnAxis(new Vector3(...axis).applyQuaternion(bone.getWorldQuaternion(new Quaternion()).invert()), angle);
@@ -44,6 +83,7 @@ async function bend(bytes, { joint, axis, angle }) {
 const answers = [];
 for (const request of JSON.parse(readFileSync(process.argv[2], 'utf8'))) {
     const bytes = new Uint8Array(readFileSync(request.file));
-    answers.push({ ...(await validate(bytes)), ...(request.joint ? await bend(bytes, request) : {}) });
+    if (request.moments) answers.push(await play(bytes, request));
+    else answers.push({ ...(await validate(bytes)), ...(request.joint ? await bend(bytes, request) : {}) });
 }
 writeFileSync(process.argv[3], JSON.stringify(answers));
