@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "body/adopt.h"
 #include "body/bearings.h"
+#include "body/foreign/infer.h"
 #include "body/plan_names.h"
 #include "doc/tree.h"
 
@@ -41,6 +42,11 @@ static float lowest(const skeleton_t *skeleton, const soup_t *soup)
     return isfinite(low) ? low : 0;
 }
 
+static bool has_saved_roles(const skeleton_t *skeleton)
+{
+    return joint_of_role(skeleton, (role_t){.part = PART_SPINE}) >= 0;
+}
+
 known_rig_t recover_rig(arena_t *arena, const document_t *document)
 {
     known_rig_t rig = {find_joints(arena, document), {.up = v3(0, 1, 0), .forward = v3(0, 0, 1)}};
@@ -54,10 +60,13 @@ known_rig_t recover_rig(arena_t *arena, const document_t *document)
         weights = document_weights(scratch, document, &gathered, &rig.found);
     }
     rig.skeleton = adopt_skeleton(arena, &rig.found, &gathered.soup, weights);
-    const int plan = text_index(document->plan, plan_choices + 1, PLAN_COUNT);
-    rig.skeleton.plan = plan < 0 ? PLAN_BIPED : (plan_t)plan;
+    if (has_saved_roles(&rig.skeleton)) {
+        const int plan = text_index(document->plan, plan_choices + 1, PLAN_COUNT);
+        rig.skeleton.plan = plan < 0 ? PLAN_BIPED : (plan_t)plan;
+        bearings_from_roles(&rig.skeleton);
+    } else
+        infer_roles(scratch, document, &rig.found, &gathered.soup, weights, &rig.skeleton);
     tips_from_roles(&rig.skeleton);
-    bearings_from_roles(&rig.skeleton);
     rig.skeleton.ground = lowest(&rig.skeleton, &gathered.soup);
     arena_close(scratch);
     return rig;

@@ -1,0 +1,103 @@
+#include "body/foreign/infer.h"
+
+#include "body/bearings.h"
+#include "body/fit.h"
+#include "body/foreign/anatomy.h"
+#include "pose/pose.h"
+
+// With a lead like this and a named head, names and joints have settled the matter, and the mesh need not be fitted.
+static const float SETTLED = 1.5f;
+// A pose from a clip takes the place of the rest pose only if it reads this much better.
+static const float CLEARER_POSE = 1;
+enum { MOST_JOINTS = 2048 }; // the work grows with their square
+
+typedef struct {
+    arena_t *arena;
+    const soup_t *soup;
+    fit_t fit;
+} fitting_t;
+
+static void fit_mesh(void *argument)
+{
+    fitting_t *fitting = argument;
+    const surface_t surface = surface_weld(fitting->arena, fitting->soup);
+    fitting->fit = fit_skeleton(fitting->arena, &surface, &(fit_options_t){.no_fingers = true});
+}
+
+// Our own skeleton for the mesh, in the armature's space; NULL for a mesh that cannot be fitted.
+static const skeleton_t *fit_for(arena_t *arena, const armature_t *armature, const soup_t *soup)
+{
+    context_t *context = arena_context(arena);
+    fitting_t *fitting = NEW(arena, fitting_t, 1);
+    *fitting = (fitting_t){.arena = arena, .soup = soup};
+    if (!context_try(context, fit_mesh, fitting)) {
+        if (context->failure != FAILURE_INPUT)
+            fail(context, context->failure, "%s", context->message);
+        context->failure = FAILURE_NONE;
+        return NULL;
+    }
+    skeleton_t *fitted = &fitting->fit.skeleton;
+    for (joint_t *joint = fitted->joints.items; joint < fitted->joints.items + fitted->joints.count; joint++) {
+        joint->position = v3_scale(v3_sub(joint->position, armature->origin), 1 / armature->size);
+        joint->tip = v3_scale(v3_sub(joint->tip, armature->origin), 1 / armature->size);
+    }
+    return fitting->fit.plan_unsure ? NULL : fitted;
+}
+
+// The joints in the middle of the first clip.
+static found_skeleton_t in_motion(arena_t *arena, const document_t *document, const found_skeleton_t *found)
+{
+    const tree_t tree = tree_of(arena, document);
+    pose_t pose = pose_at_rest(arena, document);
+    pose_play(&pose, &document->clips.items[0], clip_duration(&document->clips.items[0]) / 2);
+    mat4 *worlds = NEW(arena, mat4, document->nodes.count);
+    pose_worlds(document, &tree, pose.locals, worlds);
+    found_joint_t *joints = COPY(arena, found_joint_t, found->joints, found->joint_count);
+    for (int j = 0; j < found->joint_count; j++) {
+        joints[j].joint.position = mat4_translation(&worlds[joints[j].node]);
+        joints[j].marker_count = 0;
+    }
+    return (found_skeleton_t){joints, found->joint_count};
+}
+
+static void take_roles(skeleton_t *skeleton, const armature_t *armature, const role_t *roles)
+{
+    for (int j = 0; j < armature->count; j++) {
+        joint_t *joint = &skeleton->joints.items[j];
+        const bone_t *bone = &armature->bones[j];
+        joint->role = roles[j];
+        const bool bone_proper = roles[j].part > PART_ROOT && (roles[j].use == USE_BONE || roles[j].use == USE_TWIST);
+        joint->deforms = bone_proper || bone->flesh > 0;
+        if (bone->flesh > 0 && bone->child < 0 && v3_distance_squared(joint->tip, joint->position) == 0)
+            joint->tip = v3_step(armature->origin, bone->tip, armature->size);
+    }
+}
+
+void infer_roles(arena_t *scratch, const document_t *document, const found_skeleton_t *found, const soup_t *soup,
+                 rig_weights_t weights, skeleton_t *skeleton)
+{
+    if (found->joint_count > MOST_JOINTS)
+        return;
+    armature_t armature = armature_of(scratch, found, soup, weights);
+    if (!armature.order_count)
+        return;
+    anatomy_t anatomy = read_anatomy(scratch, &armature, NULL);
+    const bool named = anatomy.head >= 0 && armature.bones[anatomy.head].cue.part == PART_HEAD;
+    bool posed = false;
+    if (soup->triangle_count && !(named && anatomy.margin > SETTLED))
+        anatomy = read_anatomy(scratch, &armature, fit_for(scratch, &armature, soup));
+    else if (!soup->triangle_count && document->clips.count) {
+        const found_skeleton_t moving = in_motion(scratch, document, found);
+        const armature_t other = armature_of(scratch, &moving, soup, weights);
+        const anatomy_t reading = other.order_count ? read_anatomy(scratch, &other, NULL) : anatomy;
+        posed = reading.score > anatomy.score + CLEARER_POSE;
+        armature = posed ? other : armature;
+        anatomy = posed ? reading : anatomy;
+    }
+    take_roles(skeleton, &armature, cast_roles(scratch, &armature, &anatomy));
+    skeleton->plan = anatomy.plan;
+    skeleton->up = anatomy.up;
+    skeleton->forward = anatomy.forward;
+    if (posed || anatomy.plan == PLAN_BIPED)
+        bearings_from_roles(skeleton);
+}
