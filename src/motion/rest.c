@@ -203,7 +203,7 @@ rested_t document_set_rest(arena_t *arena, const document_t *document, const kno
         result->nodes.items[n].local.scale = document->nodes.items[n].local.scale;
     clips_keep_old_rest(arena, result, document);
 
-    const float deviation = clips_deviation(scratch, result, document);
+    const float deviation = rest_skin_deviation(scratch, result, document);
     report_left_behind(result, &gathered, &stance, findings);
     report_missing_limbs(&stance, findings);
     if (deviation > NOTABLE_DEVIATION * stance.size)

@@ -56,7 +56,7 @@ void clips_keep_old_rest(arena_t *arena, document_t *document, const document_t 
         keep_clip(arena, &document->clips.items[c], document, before);
 }
 
-float clips_deviation(arena_t *arena, const document_t *document, const document_t *before)
+float rest_skin_deviation(arena_t *arena, const document_t *document, const document_t *before)
 {
     if (!document->clips.count)
         return 0;

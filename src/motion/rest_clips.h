@@ -8,4 +8,4 @@ void clips_keep_old_rest(arena_t *arena, document_t *document, const document_t 
 
 // The furthest apart that the two documents' clips put a vertex, over instants spread through each. The documents have
 // the same nodes, vertices and clips.
-float clips_deviation(arena_t *arena, const document_t *document, const document_t *before);
+float rest_skin_deviation(arena_t *arena, const document_t *document, const document_t *before);
