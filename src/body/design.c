@@ -8,6 +8,8 @@
 
 #include <limits.h>
 
+enum { FITTED_BIPED_SPINE = 4 };
+
 // The cosine beyond which up and forward are too nearly the same line to set a frame.
 static const float MOST_ALIGNED = 0.95f;
 
@@ -27,15 +29,18 @@ static fit_options_t merged_options(arena_t *arena, const wishes_t *wishes)
         fail(arena_context(arena), FAILURE_USAGE, "--up and --forward lie along the same line; change one of them");
     if (alignment > 1e-6f)
         options.forward = v3_unit(v3_reject(options.forward, options.up));
-    options.no_fingers |= scheme_for(wishes->names, PLAN_BIPED)->no_fingers;
+    const role_t finger = {.part = PART_ARM, .side = SIDE_LEFT, .digit = 2};
+    options.no_fingers |= scheme_lacks(&wishes->convention->schemes[options.plan_given ? options.plan : PLAN_BIPED], finger);
     return options;
 }
 
 // Whether the fit places the joint, rather than a naming scheme or an option that adds it afterwards.
 static bool is_fitted(const wishes_t *wishes, role_t role)
 {
-    const bool added_neck = role.part == PART_NECK && role.index && scheme_for(wishes->names, PLAN_BIPED)->neck_joints;
-    return role.part != PART_ROOT && !added_neck && (role.use == USE_BONE || role.use == USE_END);
+    const scheme_t *scheme = &wishes->convention->schemes[PLAN_BIPED];
+    const bool recut = (role.part == PART_NECK && scheme->neck_joints) ||
+                       (role.part == PART_SPINE && scheme->spine_joints && scheme->spine_joints != FITTED_BIPED_SPINE);
+    return role.part != PART_ROOT && !(recut && role.index) && (role.use == USE_BONE || role.use == USE_END);
 }
 
 static fit_options_t pinned_options(arena_t *arena, const wishes_t *wishes, const pins_t *pins)
@@ -53,20 +58,21 @@ static fit_options_t pinned_options(arena_t *arena, const wishes_t *wishes, cons
 static void complete(arena_t *arena, skeleton_t *skeleton, const surface_t *surface, const wishes_t *wishes,
                      const pins_t *pins)
 {
-    const scheme_t *scheme = scheme_for(wishes->names, skeleton->plan);
-    conform_to_scheme(arena, skeleton, scheme);
+    const scheme_t *scheme = &wishes->convention->schemes[skeleton->plan];
+    drop_spare_joints(skeleton, scheme, false);
+    add_required_joints(arena, skeleton, scheme);
     hold_to_pins(skeleton, pins);
-    if (wishes->twist || scheme->twist)
-        add_twist_joints(arena, skeleton, scheme->twist_chains);
+    add_twist_joints(arena, skeleton, wishes->twist && !scheme->twists ? TWISTS_SINGLE : scheme->twists);
     if (wishes->sockets)
         add_sockets(arena, skeleton, surface);
-    if (wishes->root || scheme->root)
-        add_ground_root(arena, skeleton);
+    if (wishes->root || scheme->needs[NEEDS_ROOT] || scheme->needs[NEEDS_ROOT_LINK])
+        add_ground_root(arena, skeleton, scheme->needs[NEEDS_ROOT_LINK]);
     hold_to_pins(skeleton, pins);
-    if (wishes->fit.max_joints && skeleton->joints.count > wishes->fit.max_joints)
+    if (wishes->fit.max_joints && skeleton->joints.count + scheme->followers.count > wishes->fit.max_joints)
         remove_end_markers(skeleton);
     name_joints(arena, skeleton, scheme);
-    orient_joints(skeleton, scheme->level_head);
+    frame_joints(skeleton, scheme);
+    add_followers(arena, skeleton, scheme);
 }
 
 typedef struct {

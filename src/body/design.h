@@ -8,7 +8,7 @@
 typedef struct {
     fit_options_t fit; // without pins. Here `max_joints` counts every joint, weightless ones too.
     hints_t hints;     // its plan, up and forward hold where `fit` gives none
-    names_t names;
+    const convention_t *convention;
     bool root, twist, sockets;
 } wishes_t;
 

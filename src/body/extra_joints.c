@@ -15,13 +15,28 @@ static void append_on_bone(arena_t *arena, skeleton_t *skeleton, int parent, rol
          (joint_t){.role = role, .parent = parent, .position = position, .tip = tip, .deforms = deforms});
 }
 
-void add_ground_root(arena_t *arena, skeleton_t *skeleton)
+static int pelvis_of(const skeleton_t *skeleton)
 {
-    const vec3 top = skeleton->joints.items[0].position;
+    const int pelvis = joint_with_role(skeleton, (role_t){.part = PART_SPINE});
+    return pelvis >= 0 ? pelvis : 0;
+}
+
+void add_ground_root(arena_t *arena, skeleton_t *skeleton, bool link)
+{
+    const role_t root = {.part = PART_ROOT}, between = {.part = PART_ROOT, .use = USE_LINK};
+    const vec3 top = skeleton->joints.items[pelvis_of(skeleton)].position;
     const vec3 under = v3_step(top, skeleton->up, skeleton->ground - v3_dot(top, skeleton->up));
-    joint_insert(arena, skeleton, 0,
-                 (joint_t){.role = {.part = PART_ROOT}, .parent = -1, .position = under, .tip = under});
-    skeleton->joints.items[1].parent = 0;
+    if (joint_with_role(skeleton, root) < 0) {
+        joint_insert(arena, skeleton, 0, (joint_t){.role = root, .parent = -1, .position = under, .tip = under});
+        for (int j = 1; j < skeleton->joints.count; j++)
+            if (skeleton->joints.items[j].parent < 0)
+                skeleton->joints.items[j].parent = 0;
+    }
+    if (!link || joint_with_role(skeleton, between) >= 0)
+        return;
+    const int pelvis = pelvis_of(skeleton), above = skeleton->joints.items[pelvis].parent;
+    joint_insert(arena, skeleton, pelvis, (joint_t){.role = between, .parent = above, .position = top, .tip = top});
+    skeleton->joints.items[pelvis + 1].parent = pelvis;
 }
 
 static bool takes_twist(role_t role)
@@ -29,19 +44,42 @@ static bool takes_twist(role_t role)
     return (role.part == PART_ARM || role.part == PART_LEG) && role.use == USE_BONE && !role.digit && role.index < 2;
 }
 
-void add_twist_joints(arena_t *arena, skeleton_t *skeleton, bool chains)
+static float twist_place(twists_t twists, role_t role)
 {
+    if (twists == TWISTS_CHAINS)
+        return (float)role.twist / 2;
+    return role.index == role.twist ? 1.0f / 3 : 2.0f / 3;
+}
+
+void add_twist_joints(arena_t *arena, skeleton_t *skeleton, twists_t twists)
+{
+    const int each = twists == TWISTS_NONE ? 0 : twists == TWISTS_SINGLE ? 1 : 2;
     for (int j = 0, count = skeleton->joints.count; j < count; j++) {
         const joint_t bone = skeleton->joints.items[j];
-        if (!takes_twist(bone.role))
-            continue;
         role_t role = bone.role;
         role.use = USE_TWIST;
-        const float along = chains ? 0 : (float)(role.index + 1) / 3;
-        append_on_bone(arena, skeleton, j, role, v3_lerp(bone.position, bone.tip, along));
-        role.twist++;
-        if (chains)
-            append_on_bone(arena, skeleton, skeleton->joints.count - 1, role, v3_lerp(bone.position, bone.tip, 0.5f));
+        for (int parent = j; takes_twist(bone.role) && role.twist < each; role.twist++) {
+            if (joint_with_role(skeleton, role) < 0)
+                append_on_bone(arena, skeleton, parent, role,
+                               v3_lerp(bone.position, bone.tip, twist_place(twists, role)));
+            parent = twists == TWISTS_CHAINS ? joint_with_role(skeleton, role) : j;
+        }
+    }
+}
+
+void add_followers(arena_t *arena, skeleton_t *skeleton, const scheme_t *scheme)
+{
+    for (int i = 0; i < scheme->followers.count; i++) {
+        const follower_t *follower = &scheme->followers.items[i];
+        const int parent = joint_with_name(skeleton, follower->parent);
+        const int leader = joint_with_name(skeleton, follower->follows);
+        if (parent < 0 || leader < 0)
+            continue;
+        const joint_t led = skeleton->joints.items[leader];
+        if (joint_with_name(skeleton, follower->name) < 0)
+            PUSH(arena, skeleton->joints,
+                 (joint_t){.name = follower->name, .parent = parent, .position = led.position, .tip = led.position});
+        memcpy(skeleton->joints.items[joint_with_name(skeleton, follower->name)].axes, led.axes, sizeof led.axes);
     }
 }
 

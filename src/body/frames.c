@@ -11,7 +11,13 @@ static const float MOST_ROLL = -0.35f;
 // The cosine within which a bone counts as running along a direction.
 static const float ALONG = 0.75f;
 
+// Cosines within which a trunk or a shin stands upright, and a bone of the spine only follows its natural curve.
+static const float UPRIGHT = 0.94f, NATURAL_CURVE = 0.85f;
+// How far Mixamo's foot points down and forward, and the sines between which a foot's slope is that of one set flat.
+static const float FOOT_DROP = 0.6f, FOOT_REACH = 0.8f, FLATTEST_FOOT = -0.1f, STEEPEST_FOOT = 0.9f;
+
 enum { X, Y, Z };
+enum { HAND = 2, SHIN = 1, FOOT = 2, THUMB = 1 };
 
 static bool is_trunk(part_t part)
 {
@@ -107,7 +113,8 @@ static vec3 roll_to_fingers(const skeleton_t *skeleton, const joint_t *hand, vec
     const joint_t *first = NULL, *last = NULL;
     for (int j = 0; j < skeleton->joints.count; j++) {
         const joint_t *finger = &skeleton->joints.items[j];
-        if (finger->role.digit < 2 || finger->parent < 0 || &skeleton->joints.items[finger->parent] != hand)
+        const role_t knuckle = {PART_ARM, hand->role.pair, hand->role.side, .digit = finger->role.digit};
+        if (knuckle.digit < 2 || hand->role.index < HAND || !role_equal(finger->role, knuckle))
             continue;
         first = !first || finger->role.digit < first->role.digit ? finger : first;
         last = !last || finger->role.digit > last->role.digit ? finger : last;
@@ -120,7 +127,7 @@ static vec3 roll_to_fingers(const skeleton_t *skeleton, const joint_t *hand, vec
 
 static bool keeps_parent_frame(const skeleton_t *skeleton, const joint_t *joint, vec3 y, bool level_head)
 {
-    if (joint->role.use != USE_BONE || v3_length(y) == 0)
+    if (joint->role.use != USE_BONE || joint->role.part == PART_NONE || v3_length(y) == 0)
         return true;
     const bool above_chest = joint->role.part == PART_NECK || joint->role.part == PART_HEAD;
     return level_head && above_chest && v3_dot(y, skeleton->joints.items[joint->parent].axes[Y]) > ALONG;
@@ -130,7 +137,7 @@ static void orient(const skeleton_t *skeleton, joint_t *joint, bool level_head)
 {
     const role_t role = joint->role;
     const vec3 y = v3_toward(joint->position, joint->tip);
-    if (role.part == PART_ROOT || (joint->parent < 0 && v3_length(y) == 0)) {
+    if (role.part == PART_ROOT || (joint->parent < 0 && (role.part == PART_NONE || v3_length(y) == 0))) {
         set_axes(joint, body_left(skeleton), skeleton->up);
         return;
     }
@@ -150,4 +157,95 @@ void orient_joints(skeleton_t *skeleton, bool level_head)
 {
     for (int j = 0; j < skeleton->joints.count; j++)
         orient(skeleton, &skeleton->joints.items[j], level_head);
+}
+
+// The direction from the pelvis to the top of the spine, or the body's up if that is near.
+static vec3 trunk_line(const skeleton_t *skeleton)
+{
+    const int pelvis = joint_with_role(skeleton, (role_t){.part = PART_SPINE});
+    vec3 line = skeleton->up;
+    for (int index = 0, j; (j = joint_with_role(skeleton, (role_t){.part = PART_SPINE, .index = index})) >= 0; index++)
+        line = v3_toward(skeleton->joints.items[pelvis].position, skeleton->joints.items[j].tip);
+    return v3_dot(line, skeleton->up) > UPRIGHT || v3_length(line) == 0 ? skeleton->up : line;
+}
+
+static void square_foot(skeleton_t *skeleton, joint_t *joint)
+{
+    role_t role = joint->role;
+    role.index = SHIN;
+    const int shin = joint_with_role(skeleton, role);
+    role.index = FOOT;
+    const int foot = joint_with_role(skeleton, role);
+    if (shin < 0 || foot < 0 || -v3_dot(skeleton->joints.items[shin].axes[Y], skeleton->up) < NATURAL_CURVE)
+        return;
+    const vec3 along = skeleton->joints.items[foot].axes[Y];
+    const float slope = -v3_dot(along, skeleton->up);
+    if (slope < FLATTEST_FOOT || slope > STEEPEST_FOOT)
+        return;
+    const vec3 heading = v3_unit(v3_reject(along, skeleton->up));
+    set_axes(joint, v3_cross(heading, skeleton->up),
+             joint->role.index == FOOT ? v3_step(v3_scale(heading, FOOT_REACH), skeleton->up, -FOOT_DROP) : heading);
+}
+
+void square_frames(skeleton_t *skeleton)
+{
+    const vec3 line = trunk_line(skeleton), left = v3_unit(v3_reject(body_left(skeleton), line));
+    for (int j = 0; skeleton->plan == PLAN_BIPED && j < skeleton->joints.count; j++) {
+        joint_t *joint = &skeleton->joints.items[j];
+        const role_t role = joint->role;
+        const vec3 outward = v3_scale(left, side_sign(role));
+        if (role.use != USE_BONE || role.digit)
+            continue;
+        if (role.part == PART_LEG && role.index >= FOOT)
+            square_foot(skeleton, joint);
+        else if (role.part == PART_CLAVICLE && v3_dot(joint->axes[Y], outward) > 0)
+            set_axes(joint, v3_cross(line, outward), outward);
+        else if (is_trunk(role.part) && role.part != PART_TAIL && v3_dot(joint->axes[Y], line) > NATURAL_CURVE)
+            set_axes(joint, left, line);
+    }
+}
+
+quat t_pose_frame(role_t role)
+{
+    const float side = side_sign(role);
+    vec3 x = v3(1, 0, 0), y = v3(0, 1, 0);
+    if (role.part == PART_LEG) {
+        x = v3(-1, 0, 0);
+        y = role.digit || role.index > FOOT ? v3(0, 0, 1) : role.index == FOOT ? v3(0, -FOOT_DROP, FOOT_REACH) : v3(0, -1, 0);
+    } else if (reaches_sideways(role.part)) {
+        y = role.part == PART_ARM && role.digit == THUMB ? v3_unit(v3(0.8f * side, -0.4f, 0.5f)) : v3(side, 0, 0);
+        x = swing(v3(0, 0, -side), v3(side, 0, 0), y);
+    } else if (role.part == PART_EYE || role.part == PART_JAW || role.part == PART_TAIL) {
+        y = v3(0, 0, role.part == PART_TAIL ? -1 : 1);
+    }
+    return quat_from_axes(x, y, v3_cross(x, y));
+}
+
+static void apply_frame_rule(joint_t *joint, const scheme_t *scheme)
+{
+    for (int r = scheme->frames.count - 1; r >= 0; r--) {
+        const frame_rule_t *rule = &scheme->frames.items[r];
+        if (!role_matches(joint->role, rule->role))
+            continue;
+        const quat posed = quat_multiply(joint_frame(joint), quat_inverse(t_pose_frame(joint->role)));
+        const quat frame = quat_unit(quat_multiply(posed, rule->frame));
+        set_axes(joint, quat_rotate(frame, v3(1, 0, 0)), quat_rotate(frame, v3(0, 1, 0)));
+        return;
+    }
+}
+
+void frame_joints(skeleton_t *skeleton, const scheme_t *scheme)
+{
+    orient_joints(skeleton, scheme->axes == FRAMES_STANCE);
+    if (scheme->axes == FRAMES_STANCE)
+        square_frames(skeleton);
+    for (int j = 0; j < skeleton->joints.count; j++) {
+        joint_t *joint = &skeleton->joints.items[j];
+        if (scheme->axes == FRAMES_BODY)
+            set_axes(joint, body_left(skeleton), skeleton->up);
+        else if (joint->role.use != USE_BONE && joint->parent >= 0)
+            memcpy(joint->axes, skeleton->joints.items[joint->parent].axes, sizeof joint->axes);
+        else
+            apply_frame_rule(joint, scheme);
+    }
 }

@@ -1,9 +1,20 @@
+// In a rule's name, these are replaced:
+//
+//   {i} {I}      the index, from 0 and from 1        {j}      the joint's number
+//   {n} {m}      the index and one less, unless 0    {T}      which twist joint, from 1
+//   {P} {p}      the pair from 1; unless the first   {b}      the bone that a marker, twist or socket serves
+//   {S} {s}      Left, left                          {L} {l}  L, l
+//   {F} {f} {G}  Pinky, pinky, Little                {D}      the digit, from 1
+//   {w}          front_, middle_ or hind_            {r}      the pair among limbs of all kinds, from 0
+//   {d}          the place in its limb, clavicle included, or in the neck and head, from 0
 #include "body/naming.h"
 
 #include "body/joints.h"
 
 #include <assert.h>
 #include <string.h>
+
+enum { LITTLE_FINGER = 5 };
 
 typedef struct {
     arena_t *arena;
@@ -43,25 +54,6 @@ static role_t nearest_human_role(const skeleton_t *skeleton, role_t role)
     return role;
 }
 
-static bool matches_from_start(const char *pattern, const char *text)
-{
-    for (; *pattern; pattern++) {
-        if (*pattern == '*')
-            text += strcspn(text, "[].");
-        else if (*pattern != *text++)
-            return false;
-    }
-    return !*text;
-}
-
-static bool rule_applies(const name_rule_t *rule, const char *role, plan_t plan)
-{
-    if (!rule->role)
-        return true;
-    const char *compared = rule->role[0] == '.' ? strrchr(role, '.') : role;
-    return compared && (!rule->plans || (rule->plans >> plan & 1U)) && matches_from_start(rule->role, compared);
-}
-
 static int limb_rank(const subject_t *subject)
 {
     static const part_t order[] = {PART_ARM, PART_LEG, PART_WING, PART_FIN};
@@ -88,7 +80,7 @@ static const char *served_bone(const subject_t *subject)
     int bone = joints[subject->joint].parent;
     while (bone >= 0 && joints[bone].role.use != USE_BONE)
         bone = joints[bone].parent;
-    return bone >= 0 ? joints[bone].name : "";
+    return bone >= 0 && joints[bone].name ? joints[bone].name : "bone";
 }
 
 static const char *leg_position(const subject_t *subject)
@@ -108,7 +100,8 @@ static const char *finger(const subject_t *subject, bool capital)
     static const char *const fingers[][2] = {
         {"thumb", "Thumb"}, {"index", "Index"}, {"middle", "Middle"}, {"ring", "Ring"}, {"pinky", "Pinky"}};
     const int digit = subject->role.digit;
-    assert(digit > 0);
+    if (!digit)
+        return "";
     if (digit <= COUNT_OF(fingers))
         return fingers[digit - 1][capital];
     return arena_format(subject->arena, capital ? "Finger%d_" : "finger%d", digit);
@@ -122,9 +115,9 @@ static const char *numeral(const subject_t *subject, int value, int least)
 
 static const char *field(const subject_t *subject, char letter)
 {
-    static const char *const sides[][3] = {[SIDE_MIDDLE] = {"Middle", "middle", "M"},
-                                           [SIDE_LEFT] = {"Left", "left", "L"},
-                                           [SIDE_RIGHT] = {"Right", "right", "R"}};
+    static const char *const sides[][4] = {[SIDE_MIDDLE] = {"Middle", "middle", "M", "m"},
+                                           [SIDE_LEFT] = {"Left", "left", "L", "l"},
+                                           [SIDE_RIGHT] = {"Right", "right", "R", "r"}};
     const role_t role = subject->role;
     switch (letter) {
     case 'i':
@@ -155,6 +148,10 @@ static const char *field(const subject_t *subject, char letter)
         return sides[role.side][1];
     case 'L':
         return sides[role.side][2];
+    case 'l':
+        return sides[role.side][3];
+    case 'G':
+        return role.digit == LITTLE_FINGER ? "Little" : finger(subject, true);
     case 'F':
     case 'f':
         return finger(subject, letter == 'F');
@@ -164,6 +161,14 @@ static const char *field(const subject_t *subject, char letter)
         assert(letter == 'b');
         return served_bone(subject);
     }
+}
+
+bool name_form_is_sound(const char *form)
+{
+    for (const char *brace; (brace = strchr(form, '{')); form = brace + strlen("{x}"))
+        if (!brace[1] || !strchr(NAME_FIELDS, brace[1]) || brace[2] != '}')
+            return false;
+    return true;
 }
 
 static const char *fill_in(const subject_t *subject, const char *form)
@@ -184,16 +189,29 @@ const char *unused_name(arena_t *arena, const skeleton_t *skeleton, int joint, c
     return name;
 }
 
+static const char *name_by_rule(arena_t *arena, const skeleton_t *skeleton, int joint, const scheme_t *scheme)
+{
+    const role_t role = skeleton->joints.items[joint].role;
+    const subject_t subject = {arena, skeleton, joint, scheme->as_biped ? nearest_human_role(skeleton, role) : role};
+    int rule = scheme->names.count - 1;
+    while (!role_matches(subject.role, scheme->names.items[rule].role))
+        rule--;
+    return fill_in(&subject, scheme->names.items[rule].name);
+}
+
 void name_joints(arena_t *arena, skeleton_t *skeleton, const scheme_t *scheme)
 {
-    for (int j = 0; j < skeleton->joints.count; j++) {
-        joint_t *joint = &skeleton->joints.items[j];
-        const subject_t subject = {arena, skeleton, j,
-                                   scheme->as_biped ? nearest_human_role(skeleton, joint->role) : joint->role};
-        const role_text_t role = role_text(subject.role);
-        const name_rule_t *rule = scheme->rules;
-        while (!rule_applies(rule, role.text, skeleton->plan))
-            rule++;
-        joint->name = unused_name(arena, skeleton, j, fill_in(&subject, rule->name));
+    joint_t *joints = skeleton->joints.items;
+    const int count = skeleton->joints.count;
+    const char **kept = NEW(arena, const char *, count);
+    for (int j = 0; j < count; j++) {
+        kept[j] = joints[j].role.part == PART_NONE ? joints[j].name : NULL;
+        joints[j].name = NULL;
     }
+    for (int j = 0; j < count; j++)
+        if (!kept[j])
+            joints[j].name = unused_name(arena, skeleton, j, name_by_rule(arena, skeleton, j, scheme));
+    for (int j = 0; j < count; j++)
+        if (kept[j])
+            joints[j].name = unused_name(arena, skeleton, count, kept[j]);
 }

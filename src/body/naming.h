@@ -3,7 +3,12 @@
 
 #include "body/scheme.h"
 
-// Every name is unique: one that is taken gets a number.
+// The letters that may stand in braces in a rule's name.
+#define NAME_FIELDS "iInmPpDTjrdSsLlFfGwb"
+
+bool name_form_is_sound(const char *form);
+
+// Every name is unique: one that is taken gets a number. A joint with no role keeps the name that it has, if it is free.
 void name_joints(arena_t *arena, skeleton_t *skeleton, const scheme_t *scheme);
 
 // `wanted`, or that with a number if a joint before `joint` has it already.

@@ -1,42 +1,72 @@
-// Conventions for naming joints, as data: what each calls a role, and which joints it has.
+// Conventions for skeletons, as data: what each calls a role, which joints it has, and how their axes lie. The built-in
+// ones are the files in data/names/, and docs/skeletons.md gives their format.
 #pragma once
 
+#include "base/bytes.h"
 #include "body/skeleton.h"
+#include "math/quat.h"
 
-typedef enum { NAMES_AUTO, NAMES_MIXAMO, NAMES_TRIPO, NAMES_PLAIN, NAMES_COUNT } names_t;
+extern const char *const names_choices[]; // "auto", each built-in convention, then NULL
 
-extern const char *const names_choices[NAMES_COUNT + 1]; // ends with NULL
-
-// `role` is matched against a role's text. `*` stands for a word or a number, and a pattern that starts with a dot
-// need match only the end. In `name`, these are replaced:
-//
-//   {i} {I}  the index, from 0 and from 1          {j}  the joint's number
-//   {n} {m}  the index and one less, unless 0      {T}  which twist joint, from 1
-//   {P} {p}  the pair from 1; unless the first     {b}  the name of the bone that a marker, twist or socket serves
-//   {S} {s}  Left, left                            {L}  L or R
-//   {F} {f}  Thumb, thumb                          {D}  the digit, from 1
-//   {w}      front_, middle_ or hind_              {r}  the pair among limbs of all kinds, from 0
-//   {d}      the place in its limb, clavicle included, or in the neck and head, from 0
 typedef struct {
-    const char *role, *name;
-    unsigned plans; // a bit for each plan that the rule holds for; 0 for all
+    const char *role; // a pattern: see `role_matches`
+    const char *name; // with fields in braces: see body/naming.c
 } name_rule_t;
 
 typedef struct {
-    const name_rule_t *rules; // the first that matches is used; the last has a NULL role and matches all
-    bool as_biped;            // other plans' limbs take the names of the nearest human ones
-    bool level_head;          // see `orient_joints`
-    bool root, twist;         // it always has these joints
-    bool no_fingers, no_markers;
-    bool no_extras;    // nor a jaw or eyes
-    bool twist_chains; // a bone has two twist joints, one under the other
-    bool pelvis_link;  // the legs hang from a joint of their own
-    int neck_joints;   // 0 for any number
+    const char *role;
+    quat frame; // in a T pose that faces +Z
+} frame_rule_t;
+
+// A weightless joint with no role, such as an IK goal. All three are joints' names.
+typedef struct {
+    const char *name, *parent;
+    const char *follows; // the joint whose place and frame it has
+} follower_t;
+
+typedef enum {
+    FRAMES_BONE,   // +Y along each bone
+    FRAMES_STANCE, // likewise, but see `square_frames`
+    FRAMES_BODY,   // the body's left, up and forward on every joint
+} joint_axes_t;
+
+typedef enum { TWISTS_NONE, TWISTS_SINGLE, TWISTS_CHAINS, TWISTS_PAIRS } twists_t; // see `add_twist_joints`
+
+typedef enum {
+    NEEDS_ROOT,
+    NEEDS_ROOT_LINK,   // a joint between the root and the pelvis
+    NEEDS_PELVIS_LINK, // the legs hang from a joint of their own
+    NEEDS_METACARPALS,
+    NEEDS_CLAVICLES,
+    NEEDS_TOES,
+    NEEDS_COUNT,
+} need_t;
+
+// Of several rules that match a role, the last is used.
+typedef struct {
+    LIST(name_rule_t) names; // the first matches all
+    LIST(frame_rule_t) frames;
+    LIST(const char *) without; // patterns of the roles that it has no place for
+    LIST(follower_t) followers;
+    bool needs[NEEDS_COUNT];
+    bool as_biped; // other plans' limbs take the names of the nearest human ones
+    joint_axes_t axes;
+    twists_t twists;
+    int spine_joints, neck_joints; // 0 for any number
 } scheme_t;
 
-// One scheme for bipeds, and one for the other plans.
 typedef struct {
-    scheme_t biped, other;
+    scheme_t schemes[PLAN_COUNT];
 } convention_t;
 
-const scheme_t *scheme_for(names_t names, plan_t plan);
+// `name` is one of `names_choices`.
+const convention_t *convention_builtin(arena_t *arena, const char *name);
+
+// `path` is for messages.
+const convention_t *convention_parse(arena_t *arena, const char *path, bytes_t text);
+
+// In a pattern `*` stands for a word or a number. One that starts with a dot need match only the end of the role's
+// text, and `*` alone matches all.
+bool role_matches(role_t role, const char *pattern);
+
+bool scheme_lacks(const scheme_t *scheme, role_t role);

@@ -3,14 +3,15 @@
 #include "body/design.h"
 #include "body/plan_names.h"
 #include "skin/rows.h"
+#include "stage/names.h"
 #include "stage/objects.h"
 
 typedef struct {
     int plan; // in `plan_choices`
-    int names, max_joints;
+    int max_joints;
     vec3 up, forward;
     bool no_fingers, root, twist, sockets;
-    const input_file_t *hints;
+    const input_file_t *hints, *names;
     bytes_t *save_hints;
     object_settings_t objects;
 } settings_t;
@@ -21,10 +22,7 @@ static const option_t options[] = {
       "The body plan. A chain is a thing that only bends, such as a flag, and is never detected.", .preset = "auto",
       .choices = plan_choices},
      FIELD(plan)},
-    {{"names", SINEW_OPTION_CHOICE, "SCHEME",
-      "Whose joint names and hierarchy to use; auto is mixamo for a biped and plain for the rest.", .preset = "auto",
-      .choices = names_choices},
-     FIELD(names)},
+    NAMES_OPTION(settings_t),
     {{"up", SINEW_OPTION_DIRECTION, "AXIS",
       .help = "Which way is up, if it is found wrongly: +y, -z and so on, or X,Y,Z. The model is not turned."},
      FIELD(up)},
@@ -77,7 +75,7 @@ static wishes_t read_wishes(arena_t *arena, const settings_t *settings)
                 .no_fingers = settings->no_fingers,
                 .max_joints = settings->max_joints},
         .hints = settings->hints ? hints_parse(arena, settings->hints->path, settings->hints->bytes) : (hints_t){0},
-        .names = settings->names,
+        .convention = settings->names ? names_convention(arena, settings->names) : convention_builtin(arena, "auto"),
         .root = settings->root,
         .twist = settings->twist,
         .sockets = settings->sockets,

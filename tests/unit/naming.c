@@ -72,23 +72,23 @@ TRIAL(naming, each_scheme_has_its_own_words)
 {
     const struct {
         sample_kind_t kind;
-        names_t names;
+        const char *names;
         const char *role, *name;
     } cases[] = {
-        {SAMPLE_BIPED, NAMES_AUTO, "arm[0].right.digit[4].end", "mixamorig:RightHandPinky4"},
-        {SAMPLE_BIPED, NAMES_PLAIN, "arm[0].left.digit[0][1]", "thumb_2_left"},
-        {SAMPLE_QUADRUPED, NAMES_AUTO, "leg[1].left[1]", "hind_lower_leg_left"},
-        {SAMPLE_QUADRUPED, NAMES_MIXAMO, "leg[0].left[1]", "mixamorig:LeftForeArm"},
-        {SAMPLE_QUADRUPED, NAMES_MIXAMO, "leg[1].right[0]", "mixamorig:RightUpLeg"},
-        {SAMPLE_QUADRUPED, NAMES_TRIPO, "leg[1].right[2]", "tripo::1_Right_Limb_2"},
-        {SAMPLE_QUADRUPED, NAMES_TRIPO, "neck[0]", "tripo::Head_0"},
-        {SAMPLE_HEXAPOD, NAMES_AUTO, "leg[1].right[0]", "middle_upper_leg_right"},
-        {SAMPLE_AVIAN, NAMES_MIXAMO, "wing[0].left[0]", "mixamorig:LeftArm"},
-        {SAMPLE_AVIAN, NAMES_TRIPO, "wing[0].left[0]", "tripo::1_Left_Limb_0"},
+        {SAMPLE_BIPED, "auto", "arm[0].right.digit[4].end", "mixamorig:RightHandPinky4"},
+        {SAMPLE_BIPED, "plain", "arm[0].left.digit[0][1]", "thumb_2_left"},
+        {SAMPLE_QUADRUPED, "auto", "leg[1].left[1]", "hind_lower_leg_left"},
+        {SAMPLE_QUADRUPED, "mixamo", "leg[0].left[1]", "mixamorig:LeftForeArm"},
+        {SAMPLE_QUADRUPED, "mixamo", "leg[1].right[0]", "mixamorig:RightUpLeg"},
+        {SAMPLE_QUADRUPED, "tripo", "leg[1].right[2]", "tripo::1_Right_Limb_2"},
+        {SAMPLE_QUADRUPED, "tripo", "neck[0]", "tripo::Head_0"},
+        {SAMPLE_HEXAPOD, "auto", "leg[1].right[0]", "middle_upper_leg_right"},
+        {SAMPLE_AVIAN, "mixamo", "wing[0].left[0]", "mixamorig:LeftArm"},
+        {SAMPLE_AVIAN, "tripo", "wing[0].left[0]", "tripo::1_Left_Limb_0"},
     };
     for (int i = 0; i < COUNT_OF(cases); i++) {
         skeleton_t skeleton = true_skeleton(arena, cases[i].kind, 40);
-        name_joints(arena, &skeleton, scheme_for(cases[i].names, skeleton.plan));
+        name_joints(arena, &skeleton, &convention_builtin(arena, cases[i].names)->schemes[skeleton.plan]);
         cr_expect_str_eq(joint_of(&skeleton, cases[i].role)->name, cases[i].name);
     }
 }
@@ -98,9 +98,10 @@ static void expect_unique_names(arena_t *arena, skeleton_t fitted, const scheme_
     skeleton_t skeleton = {.plan = fitted.plan, .up = fitted.up, .forward = fitted.forward};
     for (int j = 0; j < fitted.joints.count; j++)
         PUSH(arena, skeleton.joints, fitted.joints.items[j]);
-    conform_to_scheme(arena, &skeleton, scheme);
-    add_twist_joints(arena, &skeleton, true);
-    add_ground_root(arena, &skeleton);
+    drop_spare_joints(&skeleton, scheme, false);
+    add_required_joints(arena, &skeleton, scheme);
+    add_twist_joints(arena, &skeleton, TWISTS_CHAINS);
+    add_ground_root(arena, &skeleton, true);
     name_joints(arena, &skeleton, scheme);
     for (int j = 0; j < skeleton.joints.count; j++) {
         cr_expect_eq(joint_with_name(&skeleton, skeleton.joints.items[j].name), j);
@@ -112,8 +113,8 @@ TRIAL(naming, names_are_unique_for_every_plan_and_scheme)
 {
     for (sample_kind_t kind = 0; kind <= SAMPLE_FLAG; kind++) {
         const skeleton_t skeleton = true_skeleton(arena, kind, 40);
-        for (names_t names = 0; names < NAMES_COUNT; names++)
-            expect_unique_names(arena, skeleton, scheme_for(names, skeleton.plan));
+        for (int names = 0; names_choices[names]; names++)
+            expect_unique_names(arena, skeleton, &convention_builtin(arena, names_choices[names])->schemes[skeleton.plan]);
     }
 }
 

@@ -1,0 +1,304 @@
+#include "motion/rename.h"
+
+#include "base/number.h"
+#include "base/text.h"
+#include "body/conform.h"
+#include "body/extra_joints.h"
+#include "body/frames.h"
+#include "body/joints.h"
+#include "body/lineage.h"
+#include "body/naming.h"
+#include "body/plan_names.h"
+#include "doc/freeze.h"
+#include "doc/placement.h"
+#include "motion/reframe.h"
+
+// The skeleton that the rig is to have.
+typedef struct {
+    skeleton_t skeleton;
+    const int *sources; // each joint's index in the known rig, or -1 for a new one
+    int *nodes;
+    const scheme_t *scheme; // or NULL
+} target_t;
+
+// Joints are inserted on the way, so each old one is known by its name: for now, its index as text.
+static skeleton_t numbered(arena_t *arena, const skeleton_t *known, bool rehang)
+{
+    int *sources = NEW(arena, int, known->joints.count);
+    skeleton_t skeleton = {.plan = known->plan, .up = known->up, .forward = known->forward, .ground = known->ground};
+    for (int j = 0; j < known->joints.count; j++) {
+        PUSH(arena, skeleton.joints, known->joints.items[j]);
+        skeleton.joints.items[j].name = arena_format(arena, "%d", j);
+    }
+    return rehang ? hang_by_roles(arena, &skeleton, sources) : skeleton;
+}
+
+static int source_of(const joint_t *joint)
+{
+    int source = -1;
+    if (joint->name)
+        (void)number_parse_int(joint->name, joint->name + strlen(joint->name), &source);
+    return source;
+}
+
+static void keep_frame(joint_t *joint, const found_joint_t *found)
+{
+    for (int axis = 0; axis < 3; axis++)
+        joint->axes[axis] = quat_rotate(found->joint.rotation, v3(axis == 0, axis == 1, axis == 2));
+}
+
+// The scheme names a copy in which the joints that it has no place for have no roles, and so keep their names.
+static void name_target(arena_t *arena, target_t *target)
+{
+    skeleton_t *skeleton = &target->skeleton, named = *skeleton;
+    named.joints.items = COPY(arena, joint_t, skeleton->joints.items, skeleton->joints.count);
+    drop_spare_joints(&named, target->scheme, true);
+    name_joints(arena, &named, target->scheme);
+    for (int j = 0; j < named.joints.count; j++)
+        skeleton->joints.items[j].name = named.joints.items[j].name;
+}
+
+static target_t design_target(arena_t *arena, const known_rig_t *rig, const scheme_t *scheme, bool root)
+{
+    target_t target = {numbered(arena, &rig->skeleton, scheme), .scheme = scheme};
+    skeleton_t *skeleton = &target.skeleton;
+    if (scheme) {
+        add_required_joints(arena, skeleton, scheme);
+        add_twist_joints(arena, skeleton, scheme->twists);
+    }
+    const bool link = scheme && scheme->needs[NEEDS_ROOT_LINK];
+    if (root || link || (scheme && scheme->needs[NEEDS_ROOT]))
+        add_ground_root(arena, skeleton, link);
+    const int count = skeleton->joints.count, most = count + (scheme ? scheme->followers.count : 0);
+    int *sources = NEW(arena, int, most);
+    for (int j = 0; j < most; j++)
+        sources[j] = j < count ? source_of(&skeleton->joints.items[j]) : -1;
+    frame_joints(skeleton, scheme ? scheme : &(scheme_t){.axes = FRAMES_BODY});
+    for (int j = 0; j < count; j++) {
+        joint_t *joint = &skeleton->joints.items[j];
+        joint->name = sources[j] < 0 ? NULL : rig->found.joints[sources[j]].joint.name;
+        if (sources[j] >= 0 && (!scheme || joint->role.part == PART_NONE))
+            keep_frame(joint, &rig->found.joints[sources[j]]);
+    }
+    if (scheme) {
+        name_target(arena, &target);
+        add_followers(arena, skeleton, scheme);
+    } else if (sources[0] < 0) {
+        skeleton->joints.items[0].name = unused_name(arena, skeleton, count, "root");
+    }
+    target.sources = sources;
+    target.nodes = NEW(arena, int, most);
+    return target;
+}
+
+// For each node, whether it is a joint or lies above one.
+static const bool *find_bearers(arena_t *arena, const document_t *document, const known_rig_t *rig)
+{
+    bool *bears = NEW(arena, bool, document->nodes.count);
+    for (int j = 0; j < rig->found.joint_count; j++)
+        for (int n = rig->found.joints[j].node; n >= 0 && !bears[n]; n = document->nodes.items[n].parent)
+            bears[n] = true;
+    return bears;
+}
+
+// A mesh or camera on a node whose frame will change moves to a child, whose frame need not.
+static void unload_bearers(arena_t *arena, document_t *document, const bool *bears)
+{
+    for (int n = 0, count = document->nodes.count; n < count; n++) {
+        node_t *old = &document->nodes.items[n], child = *old;
+        if (!bears[n] || (old->mesh < 0 && old->camera < 0))
+            continue;
+        old->mesh = old->skin = old->camera = -1;
+        old->morph_weights = NULL;
+        child = (node_t){arena_format(arena, "%s_object", child.name ? child.name : ""), n, 0, TRANSFORM_IDENTITY,
+                         child.mesh, child.skin, child.camera, .morph_weights = child.morph_weights};
+        const int carrier = document_add_node(arena, document, child);
+        for (clip_t *clip = document->clips.items; clip < document->clips.items + document->clips.count; clip++) {
+            channel_t *channels = COPY(arena, channel_t, clip->channels, clip->channel_count);
+            for (int c = 0; c < clip->channel_count; c++)
+                if (channels[c].path == PATH_MORPH_WEIGHTS && channels[c].node == n)
+                    channels[c].node = carrier;
+            clip->channels = channels;
+        }
+    }
+}
+
+// The node above a joint that has no joint above it.
+static int holder_of(const document_t *document, const known_rig_t *rig)
+{
+    return document->nodes.items[rig->found.joints[0].node].parent;
+}
+
+static void place_nodes(arena_t *arena, document_t *document, const known_rig_t *rig, const target_t *target)
+{
+    const int holder = holder_of(document, rig);
+    for (int j = 0; j < target->skeleton.joints.count; j++) {
+        const joint_t *joint = &target->skeleton.joints.items[j];
+        const found_joint_t *found = target->sources[j] >= 0 ? &rig->found.joints[target->sources[j]] : NULL;
+        if (!found)
+            PUSH(arena, document->nodes, node_plain(NULL));
+        target->nodes[j] = found ? found->node : document->nodes.count - 1;
+        node_t *node = &document->nodes.items[target->nodes[j]];
+        node->name = arena_format(arena, "%s", joint->name);
+        node->role = joint->role.part == PART_NONE ? NULL : arena_format(arena, "%s", role_text(joint->role).text);
+        const bool under_new = joint->parent >= 0 && target->sources[joint->parent] < 0;
+        if (!found || under_new || found->joint.parent != (joint->parent < 0 ? -1 : target->sources[joint->parent]))
+            node->parent = joint->parent < 0 ? holder : target->nodes[joint->parent];
+    }
+}
+
+// The joint that a new one moves with: the one that it follows, else its parent.
+static int leading_joint(const target_t *target, int joint)
+{
+    const joint_t *own = &target->skeleton.joints.items[joint];
+    for (int i = 0; target->scheme && i < target->scheme->followers.count; i++)
+        if (own->role.part == PART_NONE && text_equal(target->scheme->followers.items[i].name, own->name))
+            return joint_with_name(&target->skeleton, target->scheme->followers.items[i].follows);
+    return own->parent;
+}
+
+static seat_t rigid_seat(int leader, vec3 position, quat rotation)
+{
+    return (seat_t){leader, mat4_from_transform((transform_t){position, quat_unit(rotation), v3(1, 1, 1)}), true};
+}
+
+// What lies above the joints comes to the origin, as skinned meshes do, and what lies between them loses its scale.
+static const seat_t *find_seats(arena_t *arena, document_t *after, const document_t *before, const known_rig_t *rig,
+                                const target_t *target)
+{
+    const tree_t tree = tree_of(arena, before);
+    const bool *bears = find_bearers(arena, before, rig), *in_skin = nodes_in_skins(arena, before);
+    bool *is_joint = COPY(arena, bool, in_skin, tree.count);
+    for (int j = 0; j < rig->found.joint_count; j++)
+        is_joint[rig->found.joints[j].node] = true;
+    seat_t *seats = NEW(arena, seat_t, after->nodes.count);
+    for (int i = 0; i < tree.count; i++) {
+        const int n = tree.order[i], parent = before->nodes.items[n].parent;
+        const bool on_top = parent < 0 || seats[parent].leader < 0, skinned = before->nodes.items[n].skin >= 0;
+        mat4 inverse;
+        seats[n] = (seat_t){n, tree.world[n], false};
+        if ((skinned && !is_joint[n]) || (bears[n] && !is_joint[n] && on_top))
+            seats[n] = (seat_t){-1, MAT4_IDENTITY, true};
+        else if (bears[n] && mat4_invert(&tree.world[n], &inverse))
+            seats[n] = rigid_seat(n, mat4_translation(&tree.world[n]), QUAT_IDENTITY);
+        if (skinned && !on_top)
+            after->nodes.items[n].parent = -1;
+    }
+    for (int j = 0; j < target->skeleton.joints.count; j++) {
+        const joint_t *joint = &target->skeleton.joints.items[j];
+        const int node = target->nodes[j], led_by = leading_joint(target, j);
+        if (target->sources[j] < 0)
+            seats[node] = rigid_seat(led_by < 0 ? -1 : seats[target->nodes[led_by]].leader, joint->position, joint_frame(joint));
+        else if (seats[node].clean)
+            seats[node] = rigid_seat(node, mat4_translation(&tree.world[node]), joint_frame(joint));
+    }
+    return seats;
+}
+
+// In world space, with its weights.
+static mesh_t moved_mesh(arena_t *arena, const mesh_t *old, const mat4 *change)
+{
+    mesh_t mesh = place_mesh(arena, &(placement_t){.whole = *change}, old);
+    primitive_t *primitives = COPY(arena, primitive_t, mesh.primitives, mesh.primitive_count);
+    for (int p = 0; p < mesh.primitive_count; p++) {
+        const attributes_t had = old->primitives[p].attributes;
+        for (const attribute_t *each = had.items; each < had.items + had.count; each++)
+            if (!attributes_find(primitives[p].attributes, each->name))
+                primitives[p].attributes = attributes_with(arena, primitives[p].attributes, each->name, each->values);
+        if (mesh_repeats_vertices(old, p))
+            primitives[p].attributes = primitives[p - 1].attributes;
+    }
+    mesh.primitives = primitives;
+    return mesh;
+}
+
+typedef struct {
+    const document_t *before;
+    tree_t then, now;
+    const target_t *target;
+    int *users;
+} rebinding_t;
+
+// Moves the skin's meshes to where they rest, and gives it the new joints. Returns false if it does not rest in its
+// bind pose: the binds then keep that difference, since baking it in would change every clip.
+static bool rebind_skin(arena_t *arena, document_t *document, int s, const rebinding_t *r)
+{
+    const skin_t old = r->before->skins.items[s];
+    const mat4 first = skin_inverse_bind(&old, 0);
+    mat4 change = mat4_multiply(&r->then.world[old.joints[0]], &first), back;
+    bool at_rest = true;
+    for (int n = 0; n < r->before->nodes.count; n++)
+        if (r->before->nodes.items[n].skin == s) {
+            const placement_t placement = placement_of(arena, r->before, &r->then, n);
+            at_rest &= !placement.joints;
+            change = placement.joints ? change : placement.whole;
+        }
+    if (!mat4_invert(&change, &back))
+        change = MAT4_IDENTITY;
+    for (int n = 0; n < r->before->nodes.count && !mat4_is_identity(&change); n++)
+        if (r->before->nodes.items[n].skin == s)
+            node_set_mesh(arena, document, r->users, n,
+                          moved_mesh(arena, &r->before->meshes.items[r->before->nodes.items[n].mesh], &change));
+    LIST(int) joints = {0};
+    for (int j = 0; j < old.joint_count; j++)
+        PUSH(arena, joints, old.joints[j]);
+    for (int j = 0; j < r->target->skeleton.joints.count && r->then.shown[old.joints[0]]; j++)
+        if (r->target->sources[j] < 0)
+            PUSH(arena, joints, r->target->nodes[j]);
+    float *binds = NEW(arena, float, 16 * joints.count);
+    for (int j = 0; j < joints.count; j++) {
+        mat4 bind;
+        const bool whole = mat4_invert(&r->now.world[joints.items[j]], &bind);
+        if (j < old.joint_count && !(at_rest && whole)) {
+            const mat4 was = skin_inverse_bind(&old, j), moved = mat4_multiply(&was, &back);
+            const mat4 posed = mat4_multiply(&r->then.world[old.joints[j]], &moved);
+            bind = whole ? mat4_multiply(&bind, &posed) : moved;
+        }
+        for (int i = 0; i < 16; i++)
+            binds[16 * j + i] = (float)bind.at[i];
+    }
+    document->skins.items[s] =
+        (skin_t){old.name, joints.items, array_of(arena, SCALAR_F32, binds, joints.count, 16), joints.count, -1, old.source};
+    return at_rest;
+}
+
+static void report_changes(const target_t *target, findings_t *findings)
+{
+    int added = 0, unknown = 0;
+    for (int j = 0; j < target->skeleton.joints.count; j++) {
+        added += target->sources[j] < 0;
+        unknown += target->sources[j] >= 0 && target->skeleton.joints.items[j].role.part == PART_NONE;
+    }
+    if (added)
+        findings_add(findings, SEVERITY_INFO, "joints_added", "'sinew skin' gives weight to those that are bones",
+                     "joints were added, with no weight: %d", added);
+    if (unknown && target->scheme)
+        findings_add(findings, SEVERITY_INFO, "joints_kept", NULL,
+                     "joints of no known role kept their names and frames: %d", unknown);
+}
+
+document_t *document_rename_rig(arena_t *arena, const document_t *document, const known_rig_t *rig,
+                                const convention_t *convention, bool root, findings_t *findings)
+{
+    if (!rig->skeleton.joints.count)
+        fail(arena_context(arena), FAILURE_INPUT, "the model has no skeleton to rename; 'sinew rig' makes one");
+    arena_t *scratch = arena_open(arena);
+    const target_t target = design_target(scratch, rig, convention ? &convention->schemes[rig->skeleton.plan] : NULL, root);
+    document_t *before = document_derive(arena, document);
+    unload_bearers(arena, before, find_bearers(scratch, document, rig));
+    document_t *after = document_derive(arena, before);
+    place_nodes(arena, after, rig, &target);
+    document_reframe(arena, after, before, find_seats(scratch, after, before, rig, &target), findings);
+    const rebinding_t rebinding = {before, tree_of(scratch, before), tree_of(scratch, after), &target,
+                                   mesh_users(scratch, after)};
+    for (int s = 0; s < after->skins.count; s++)
+        if (!rebind_skin(arena, after, s, &rebinding))
+            findings_add(findings, SEVERITY_INFO, "rest_not_bind", "'sinew skin --clean' binds it where it rests",
+                         "the skin was bound in another pose than the one that it rests in, and still is");
+    skins_join_roots(arena, after);
+    scenes_follow(arena, after, before);
+    after->plan = plan_name(rig->skeleton.plan);
+    report_changes(&target, findings);
+    arena_close(scratch);
+    return after;
+}
