@@ -1,8 +1,10 @@
 #include "motion/rest.h"
 
 #include "body/plan_names.h"
+#include "measure/deviation.h"
 #include "motion/reshape.h"
 #include "motion/rest_clips.h"
+#include "motion/rest_frames.h"
 #include "pose/rebind.h"
 
 static const float UNMOVED = 2e-6f;       // in radians, and as a share of a bone: less is the rounding of floats
@@ -198,12 +200,13 @@ rested_t document_set_rest(arena_t *arena, const document_t *document, const kno
     const reshaped_t shape = reshape_skin(scratch, &stance, &gathered.soup, weights);
     stand_on_floor(&stance, &shape);
     move_joints(scratch, result, &start.found, stance_motions(scratch, &stance));
+    clips_keep_old_rest(arena, result, document);
+    settle_mixamo_frames(arena, result, &start.found, &stance, rest);
     document_rebind(arena, result, reshape_meshes(arena, result, &gathered, &shape));
     for (int n = 0; n < result->nodes.count; n++)
         result->nodes.items[n].local.scale = document->nodes.items[n].local.scale;
-    clips_keep_old_rest(arena, result, document);
 
-    const float deviation = rest_skin_deviation(scratch, result, document);
+    const float deviation = clips_deviation(scratch, document, result);
     report_left_behind(result, &gathered, &stance, findings);
     report_missing_limbs(&stance, findings);
     if (deviation > NOTABLE_DEVIATION * stance.size)
