@@ -18,7 +18,7 @@ WRAPPERS = {
     "amd.h": "src/math/sparse.c",
     "ldl.h": "src/math/sparse.c",
     "draco/": "src/io/gltf/draco.cpp",
-    "meshoptimizer.h": "src/io/gltf/read_buffers.c",
+    "meshoptimizer.h": "src/io/gltf/meshopt.c",
     "spng.h": "src/image/",
     "stb": "src/image/",
     "turbojpeg.h": "src/image/",

@@ -6,6 +6,7 @@
 
 bool gltf_recognise(bytes_t bytes);
 document_t *gltf_read(reading_t *reading, bytes_t bytes);
+pieces_t gltf_write(writing_t *writing, const document_t *document);
 
 bool glb_recognise(bytes_t bytes);
 document_t *glb_read(reading_t *reading, bytes_t bytes);

@@ -1,10 +1,13 @@
 #include "io/gltf/packer.h"
 
 #include "io/gltf/carry.h"
+#include "io/gltf/meshopt.h"
 #include "io/gltf/schema.h"
 
 enum { TARGET_VERTICES = 34962, TARGET_INDICES = 34963 };
 static const uint8_t ZEROS[4];
+static const char MESHOPT[] = "EXT_meshopt_compression";
+enum { STREAM_OVERHEAD = 128 }; // about the bytes of JSON that describe a compressed view
 
 typedef struct {
     const array_t *array;
@@ -15,6 +18,8 @@ typedef struct {
 typedef struct {
     bytes_t bytes; // empty while the place is free
     int stride, target;
+    stream_mode_t mode; // how it may be compressed
+    size_t row_size;
     const json_t *source;
 } view_t;
 
@@ -26,6 +31,8 @@ struct packer {
     int buckets[1U << BUCKET_BITS]; // the latest entry, + 1, by the array's address
     LIST(view_t) views;
     int first_free;
+    bool compress;
+    size_t unpacked_size; // of the compressed views so far
 };
 
 static int *bucket_of(packer_t *packer, const array_t *array)
@@ -41,11 +48,12 @@ static int add_entry(packer_t *packer, const array_t *array, pack_use_t use)
     return *bucket - 1;
 }
 
-packer_t *packer_create(arena_t *arena, const document_t *document)
+packer_t *packer_create(arena_t *arena, const document_t *document, bool compress)
 {
     packer_t *packer = NEW(arena, packer_t, 1);
     const foreign_t *foreign = &document->foreign;
     packer->arena = arena;
+    packer->compress = compress;
     for (int i = 0; i < foreign->accessor_count; i++)
         add_entry(packer, foreign->accessors[i], PACK_UNCLAIMED);
     for (int i = 0; i < foreign->view_count; i++)
@@ -87,7 +95,11 @@ int packer_add_bytes(packer_t *packer, bytes_t bytes)
 static int add_rows(packer_t *packer, const array_t *array, pack_use_t use)
 {
     const size_t row = array_row_size(array), count = (size_t)array->count, stride = (row + 3) / 4 * 4;
-    view_t view = {.bytes = {array->data, row * count}, .target = use == PACK_INDICES ? TARGET_INDICES : 0};
+    view_t view = {.bytes = {array->data, row * count}, .mode = STREAM_ATTRIBUTES, .row_size = row};
+    if (use == PACK_INDICES || use == PACK_TRIANGLES) {
+        view.target = TARGET_INDICES;
+        view.mode = use == PACK_INDICES ? STREAM_INDICES : STREAM_TRIANGLES;
+    }
     if (use >= PACK_VERTICES)
         view.target = TARGET_VERTICES;
     if (use >= PACK_VERTICES && stride != row) {
@@ -96,6 +108,7 @@ static int add_rows(packer_t *packer, const array_t *array, pack_use_t use)
             memcpy(padded + i * stride, view.bytes.data + i * row, row);
         view.bytes = (bytes_t){padded, count * stride};
         view.stride = (int)stride;
+        view.row_size = stride;
     }
     return add_view(packer, view);
 }
@@ -125,10 +138,12 @@ static bool put_sparse(packer_t *packer, json_t *accessor, const array_t *array)
     json_put_int(arena, sparse, "count", places.count);
     json_t *indices = json_put_object(arena, sparse, "indices");
     json_put_int(arena, indices, "bufferView",
-                 packer_add_bytes(packer, (bytes_t){(const uint8_t *)places.items, count * sizeof(uint32_t)}));
+                 add_view(packer, (view_t){{(const uint8_t *)places.items, count * sizeof(uint32_t)},
+                                           .mode = STREAM_INDICES,
+                                           .row_size = sizeof(uint32_t)}));
     json_put_int(arena, indices, "componentType", GLTF_SCALARS[SCALAR_U32]);
     json_put_int(arena, json_put_object(arena, sparse, "values"), "bufferView",
-                 packer_add_bytes(packer, (bytes_t){values, count * row}));
+                 add_view(packer, (view_t){{values, count * row}, .mode = STREAM_ATTRIBUTES, .row_size = row}));
     return true;
 }
 
@@ -181,35 +196,63 @@ static void put_accessor(packer_t *packer, json_t *list, entry_t entry)
         put_bounds(arena, accessor, array);
 }
 
-static void put_view(arena_t *arena, json_t *list, view_t view, size_t offset)
+static void put_range(arena_t *arena, json_t *json, int buffer, size_t offset, size_t size)
 {
-    json_t *json = carry_object(arena, list, NULL, view.source, "buffer byteOffset byteLength");
-    json_put_int(arena, json, "buffer", 0);
+    json_put_int(arena, json, "buffer", buffer);
     json_put_int(arena, json, "byteOffset", (int64_t)offset);
-    json_put_int(arena, json, "byteLength", (int64_t)view.bytes.size);
+    json_put_int(arena, json, "byteLength", (int64_t)size);
+}
+
+// Returns what to store at `offset`. A compressed view itself lies in a second buffer, which has no bytes.
+static bytes_t put_view(packer_t *packer, json_t *list, view_t view, size_t offset)
+{
+    arena_t *arena = packer->arena;
+    const bytes_t stream = packer->compress ? stream_encode(arena, view.bytes, view.row_size, view.mode) : (bytes_t){0};
+    const bool compressed = stream.size && stream.size + STREAM_OVERHEAD < view.bytes.size;
+    json_t *json = carry_object(arena, list, NULL, view.source, "buffer byteOffset byteLength");
+    put_range(arena, json, compressed, compressed ? packer->unpacked_size : offset, view.bytes.size);
     if (view.stride)
         json_put_int(arena, json, "byteStride", view.stride);
     if (view.target)
         json_put_int(arena, json, "target", view.target);
+    if (!compressed)
+        return view.bytes;
+    json_t *extension = json_put_object(arena, json_open_object(arena, json, "extensions"), MESHOPT);
+    put_range(arena, extension, 0, offset, stream.size);
+    json_put_int(arena, extension, "byteStride", (int64_t)view.row_size);
+    json_put_int(arena, extension, "count", (int64_t)(view.bytes.size / view.row_size));
+    json_put_string(arena, extension, "mode", STREAM_MODES[view.mode]);
+    packer->unpacked_size += view.bytes.size + -view.bytes.size % 4;
+    return stream;
 }
 
-pieces_t packer_finish(packer_t *packer, json_t *root, size_t *size)
+static json_t *put_buffer(arena_t *arena, json_t *root, size_t size)
+{
+    json_t *buffer = json_put_object(arena, json_open_array(arena, root, "buffers"), NULL);
+    json_put_int(arena, buffer, "byteLength", (int64_t)size);
+    return buffer;
+}
+
+packed_t packer_finish(packer_t *packer, json_t *root, json_t *required)
 {
     arena_t *arena = packer->arena;
     for (int i = 0; i < packer->entries.count; i++)
         put_accessor(packer, json_open_array(arena, root, "accessors"), packer->entries.items[i]);
-    pieces_t pieces = {0};
-    *size = 0;
+    packed_t packed = {0};
     for (int i = 0; i < packer->views.count; i++) {
         const view_t view = packer->views.items[i].bytes.size ? packer->views.items[i] : (view_t){.bytes = {ZEROS, 4}};
-        put_view(arena, json_open_array(arena, root, "bufferViews"), view, *size);
-        const size_t padding = -view.bytes.size % 4;
-        PUSH(arena, pieces, view.bytes);
-        PUSH(arena, pieces, {ZEROS, padding});
-        *size += view.bytes.size + padding;
+        const bytes_t stored = put_view(packer, json_open_array(arena, root, "bufferViews"), view, packed.size);
+        const size_t padding = -stored.size % 4;
+        PUSH(arena, packed.pieces, stored);
+        PUSH(arena, packed.pieces, {ZEROS, padding});
+        packed.size += stored.size + padding;
     }
-    if (*size)
-        json_put_int(arena, json_put_object(arena, json_put_array(arena, root, "buffers"), NULL), "byteLength",
-                     (int64_t)*size);
-    return pieces;
+    if (packed.size)
+        packed.buffer = put_buffer(arena, root, packed.size);
+    if (packer->unpacked_size) {
+        json_t *extensions = json_put_object(arena, put_buffer(arena, root, packer->unpacked_size), "extensions");
+        json_put_bool(arena, json_put_object(arena, extensions, MESHOPT), "fallback", true);
+        json_put_bool(arena, required, MESHOPT, true);
+    }
+    return packed;
 }

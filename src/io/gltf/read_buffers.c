@@ -2,9 +2,9 @@
 #include "io/gltf/reader.h"
 
 #include "base/text.h"
+#include "io/gltf/meshopt.h"
 
 #include <limits.h>
-#include <meshoptimizer.h>
 
 static const int64_t MOST_BYTES = (int64_t)1 << 48U;
 
@@ -95,53 +95,14 @@ static bytes_t slice_buffer(gltf_reader_t *reader, element_t view)
     return (bytes_t){buffer.data + offset, size};
 }
 
-// The library asserts on sizes that its format does not allow, so they are checked here.
-static int decode_stream(element_t packed, void *data, size_t count, size_t stride, bytes_t stream)
-{
-    const char *mode = json_string(json_get(packed.json, "mode"), "");
-    const bool holds_indices = stride == 2 || stride == 4;
-    if (text_equal(mode, "ATTRIBUTES") && stride % 4 == 0 && stride > 0)
-        return meshopt_decodeVertexBuffer(data, count, stride, stream.data, stream.size);
-    if (text_equal(mode, "TRIANGLES") && holds_indices && count % 3 == 0)
-        return meshopt_decodeIndexBuffer(data, count, stride, stream.data, stream.size);
-    if (text_equal(mode, "INDICES") && holds_indices)
-        return meshopt_decodeIndexSequence(data, count, stride, stream.data, stream.size);
-    element_fail(packed, "the meshopt mode \"%s\" does not go with %zu items of %zu bytes", mode, count, stride);
-}
-
-static void undo_filter(element_t packed, void *data, size_t count, size_t stride)
-{
-    const char *filter = json_string(json_get(packed.json, "filter"), "NONE");
-    if (text_equal(filter, "OCTAHEDRAL") && (stride == 4 || stride == 8))
-        meshopt_decodeFilterOct(data, count, stride);
-    else if (text_equal(filter, "QUATERNION") && stride == 8)
-        meshopt_decodeFilterQuat(data, count, stride);
-    else if (text_equal(filter, "EXPONENTIAL") && stride % 4 == 0)
-        meshopt_decodeFilterExp(data, count, stride);
-#if MESHOPTIMIZER_VERSION >= 1000
-    else if (text_equal(filter, "COLOR") && (stride == 4 || stride == 8))
-        meshopt_decodeFilterColor(data, count, stride);
-#endif
-    else if (!text_equal(filter, "NONE"))
-        element_fail(packed, "the meshopt filter \"%s\" cannot be undone on items of %zu bytes; export without it",
-                     filter, stride);
-}
-
 static bytes_t unpack_view(gltf_reader_t *reader, element_t packed)
 {
-    enum { NEWER_VERTEX_STREAM = 0xA1 };
     const bytes_t stream = slice_buffer(reader, packed);
     const size_t count = (size_t)element_whole(packed, "count", INT_MAX, REQUIRED);
     const size_t stride = (size_t)element_whole(packed, "byteStride", 256, REQUIRED);
     reading_unpack(reader->reading, count * stride);
     uint8_t *data = NEW(reader->arena, uint8_t, count * stride);
-    if (decode_stream(packed, data, count, stride, stream) != 0) {
-        if (MESHOPTIMIZER_VERSION < 230 && stream.size && stream.data[0] == NEWER_VERTEX_STREAM)
-            element_fail(packed, "its meshopt data is newer than this build's meshoptimizer; export it with "
-                                 "EXT_meshopt_compression or uncompressed, or build with meshoptimizer 1.0");
-        element_fail(packed, "its meshopt data is damaged");
-    }
-    undo_filter(packed, data, count, stride);
+    stream_decode(packed, stream, data, count, stride);
     return (bytes_t){data, count * stride};
 }
 

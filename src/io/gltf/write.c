@@ -1,6 +1,7 @@
 // The container, and what belongs to the file as a whole.
 #include "io/gltf/gltf.h"
 
+#include "base/buffer.h"
 #include "io/gltf/writer.h"
 
 static void put_asset(const gltf_writer_t *writer)
@@ -77,23 +78,61 @@ static pieces_t frame(arena_t *arena, bytes_t text, pieces_t binary, size_t bina
     return pieces;
 }
 
-pieces_t glb_write(writing_t *writing, const document_t *document)
+static const char *escape_uri(arena_t *arena, const char *name)
+{
+    static const char UNRESERVED[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-._~";
+    buffer_t uri = {.arena = arena};
+    for (; *name; name++)
+        if (strchr(UNRESERVED, *name))
+            buffer_char(&uri, *name);
+        else
+            buffer_format(&uri, "%%%02X", (unsigned char)*name);
+    return buffer_string(&uri);
+}
+
+void gltf_write_beside(const gltf_writer_t *writer, json_t *holder, const char *ending, pieces_t pieces)
+{
+    const char *name = writing_add_file(writer->beside, ending, pieces);
+    json_put_string(writer->arena, holder, "uri", escape_uri(writer->arena, name));
+}
+
+static gltf_writer_t writer_of(const writing_t *writing, const document_t *document)
 {
     arena_t *arena = writing->arena;
-    const gltf_writer_t writer = {arena, document, packer_create(arena, document), json_new_object(arena),
-                                  json_new_object(arena)};
-    put_asset(&writer);
-    gltf_write_nodes(&writer);
-    gltf_write_meshes(&writer);
-    gltf_write_materials(&writer);
-    gltf_write_clips(&writer);
-    gltf_write_settings(&writer);
-    carry_members(arena, writer.root, document->source,
+    return (gltf_writer_t){arena, document, packer_create(arena, document, writing->options.compress),
+                           .root = json_new_object(arena), .required = json_new_object(arena)};
+}
+
+static packed_t put_document(const gltf_writer_t *writer)
+{
+    put_asset(writer);
+    gltf_write_nodes(writer);
+    gltf_write_meshes(writer);
+    gltf_write_materials(writer);
+    gltf_write_clips(writer);
+    gltf_write_settings(writer);
+    carry_members(writer->arena, writer->root, writer->document->source,
                   "asset scene scenes nodes skins meshes materials textures images animations accessors bufferViews "
                   "buffers samplers cameras extensionsUsed extensionsRequired");
-    put_history(&writer);
-    size_t binary_size;
-    const pieces_t binary = packer_finish(writer.packer, writer.root, &binary_size);
-    put_extension_lists(&writer);
-    return frame(arena, bytes_of_text(json_print(arena, writer.root, false)), binary, binary_size);
+    put_history(writer);
+    const packed_t packed = packer_finish(writer->packer, writer->root, writer->required);
+    put_extension_lists(writer);
+    return packed;
+}
+
+pieces_t glb_write(writing_t *writing, const document_t *document)
+{
+    const gltf_writer_t writer = writer_of(writing, document);
+    const packed_t packed = put_document(&writer);
+    return frame(writer.arena, bytes_of_text(json_print(writer.arena, writer.root, false)), packed.pieces, packed.size);
+}
+
+pieces_t gltf_write(writing_t *writing, const document_t *document)
+{
+    gltf_writer_t writer = writer_of(writing, document);
+    writer.beside = writing;
+    const packed_t packed = put_document(&writer);
+    if (packed.buffer)
+        gltf_write_beside(&writer, packed.buffer, ".bin", packed.pieces);
+    return pieces_of(writer.arena, bytes_of_text(json_print(writer.arena, writer.root, true)));
 }

@@ -1,6 +1,7 @@
 #include "io/gltf/writer.h"
 
 #include "base/text.h"
+#include "io/textures.h"
 
 static void put_map(arena_t *arena, json_t *holder, const material_t *material, map_kind_t kind)
 {
@@ -62,6 +63,13 @@ static void put_texture(const gltf_writer_t *writer, const texture_t *texture)
         json_remove(json, "extensions");
 }
 
+static const char *image_extension(const image_t *image)
+{
+    static const char *const TYPES[] = {"image/jpeg", "image/webp", "image/ktx2", "image/avif", "image/vnd-ms.dds"};
+    static const char *const EXTENSIONS[] = {".png", ".jpg", ".webp", ".ktx2", ".avif", ".dds"};
+    return EXTENSIONS[1 + text_index(image->media_type, TYPES, COUNT_OF(TYPES))];
+}
+
 void gltf_write_materials(const gltf_writer_t *writer)
 {
     const document_t *document = writer->document;
@@ -74,6 +82,10 @@ void gltf_write_materials(const gltf_writer_t *writer)
         json_t *json = carry_element(writer->arena, writer->root, "images", image->name, image->source,
                                      "name uri bufferView mimeType");
         json_put_string(writer->arena, json, "mimeType", image->media_type);
-        json_put_int(writer->arena, json, "bufferView", packer_add_bytes(writer->packer, image->bytes));
+        if (writer->beside)
+            gltf_write_beside(writer, json, image_file_ending(writer->arena, document, i, image_extension(image)),
+                              pieces_of(writer->arena, image->bytes));
+        else
+            json_put_int(writer->arena, json, "bufferView", packer_add_bytes(writer->packer, image->bytes));
     }
 }

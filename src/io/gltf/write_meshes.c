@@ -72,7 +72,9 @@ static void put_primitive(const gltf_writer_t *writer, json_t *mesh, const primi
     json_t *json =
         carry_element(arena, mesh, "primitives", NULL, primitive->source, "attributes indices material mode targets");
     put_attributes(writer, json_put_object(arena, json, "attributes"), primitive->attributes);
-    json_put_int(arena, json, "indices", packer_add_array(writer->packer, indices_of(writer, primitive), PACK_INDICES));
+    const pack_use_t use =
+        primitive->shape == SHAPE_TRIANGLES && !primitive->face_sizes ? PACK_TRIANGLES : PACK_INDICES;
+    json_put_int(arena, json, "indices", packer_add_array(writer->packer, indices_of(writer, primitive), use));
     if (primitive->material >= 0)
         json_put_int(arena, json, "material", primitive->material);
     if (primitive->shape != SHAPE_TRIANGLES)
