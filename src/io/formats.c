@@ -8,15 +8,11 @@
 #include "io/obj/obj.h"
 #include "io/ply/ply.h"
 #include "io/stl/stl.h"
+#include "io/usd/usd.h"
 
 static bool is_fbx(bytes_t bytes)
 {
     return bytes_match(bytes, 0, "Kaydara FBX") || bytes_match(bytes_unmarked(bytes), 0, "; FBX");
-}
-
-static bool is_usd(bytes_t bytes)
-{
-    return bytes_match(bytes, 0, "#usda") || bytes_match(bytes, 0, "PXR-USDC");
 }
 
 static bool is_zip(bytes_t bytes)
@@ -32,15 +28,16 @@ static bool is_blend(bytes_t bytes)
 // Tried in order.
 static const format_t FORMATS[] = {
     {"GLB", ".glb", .recognise = glb_recognise, .read = glb_read, .write = glb_write},
-    {"glTF", ".gltf", .recognise = gltf_recognise, .read = gltf_read},
+    {"glTF", ".gltf", .recognise = gltf_recognise, .read = gltf_read, .write = gltf_write},
     {"FBX", ".fbx", .recognise = is_fbx, .write = fbx_write, .unit = 0.01, .axes = AXES_Y_UP},
     {"BVH", ".bvh", .recognise = bvh_recognise, .read = bvh_read},
     {"PLY", ".ply", .recognise = ply_recognise, .read = ply_read, .write = ply_write, .unit = 1, .axes = AXES_Y_UP},
-    {"USD", ".usda", .recognise = is_usd},
-    {"3MF, USDZ or another zip archive", ".3mf", .recognise = is_zip},
+    {"USD", ".usda", .recognise = usd_recognise, .write = usda_write, .unit = 1, .axes = AXES_Y_UP},
+    {"USDZ", ".usdz", .recognise = usdz_recognise, .write = usdz_write, .unit = 1, .axes = AXES_Y_UP},
+    {"3MF or another zip archive", ".3mf", .recognise = is_zip},
     {"Blender's own format", ".blend", .recognise = is_blend},
     {"STL", ".stl", .recognise = stl_recognise, .read = stl_read, .write = stl_write, .unit = 0.001, .axes = AXES_Z_UP},
-    {"OBJ", ".obj", .recognise = obj_recognise, .read = obj_read},
+    {"OBJ", ".obj", .recognise = obj_recognise, .read = obj_read, .write = obj_write, .unit = 1, .axes = AXES_Y_UP},
 };
 
 const format_t *format_to_read(arena_t *arena, bytes_t bytes)
