@@ -19,6 +19,8 @@ WRAPPERS = {
     "ldl.h": "src/math/sparse.c",
     "draco/": "src/io/gltf/draco.cpp",
     "meshoptimizer.h": "src/io/gltf/meshopt.c",
+    "expat.h": "src/io/3mf/xml.c",
+    "zip.h": "src/io/3mf/archive.c",
     "spng.h": "src/image/",
     "stb": "src/image/",
     "turbojpeg.h": "src/image/",

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "io/3mf/3mf.h"
 #include "io/bvh/bvh.h"
 #include "io/fbx/write.h"
 #include "io/gltf/gltf.h"
@@ -34,7 +35,8 @@ static const format_t FORMATS[] = {
     {"PLY", ".ply", .recognise = ply_recognise, .read = ply_read, .write = ply_write, .unit = 1, .axes = AXES_Y_UP},
     {"USD", ".usda", .recognise = usd_recognise, .write = usda_write, .unit = 1, .axes = AXES_Y_UP},
     {"USDZ", ".usdz", .recognise = usdz_recognise, .write = usdz_write, .unit = 1, .axes = AXES_Y_UP},
-    {"3MF or another zip archive", ".3mf", .recognise = is_zip},
+    {"3MF", ".3mf", .recognise = tmf_recognise, .read = tmf_read, .write = tmf_write, .unit = 0.001, .axes = AXES_Z_UP},
+    {"a zip archive with no 3MF model in it", ".zip", .recognise = is_zip},
     {"Blender's own format", ".blend", .recognise = is_blend},
     {"STL", ".stl", .recognise = stl_recognise, .read = stl_read, .write = stl_write, .unit = 0.001, .axes = AXES_Z_UP},
     {"OBJ", ".obj", .recognise = obj_recognise, .read = obj_read, .write = obj_write, .unit = 1, .axes = AXES_Y_UP},
