@@ -42,6 +42,15 @@ static const cluster_t *sort_into_clusters(arena_t *arena, const polymesh_t *pol
     return clusters;
 }
 
+// Blender makes the node above a skeleton its armature, and misplaces the mesh unless told where that lies.
+static void put_armature(const fbx_writer_t *writer, fbx_draft_t *cluster, int node)
+{
+    while (node >= 0 && writer->is_joint[node])
+        node = writer->document->nodes.items[node].parent;
+    if (node >= 0)
+        PUT(cluster, "TransformAssociateModel", as_matrix(writer->arena, &writer->tree.world[node]));
+}
+
 // A joint with no weight has a cluster too: importers take its bind pose, and that it is a bone, from there.
 void fbx_write_skin(fbx_writer_t *writer, int node, const polymesh_t *polymesh, fbx_id_t geometry)
 {
@@ -64,6 +73,7 @@ void fbx_write_skin(fbx_writer_t *writer, int node, const polymesh_t *polymesh, 
         }
         PUT(cluster.draft, "Transform", as_matrix(writer->arena, &inverse));
         PUT(cluster.draft, "TransformLink", as_matrix(writer->arena, &bind));
+        put_armature(writer, cluster.draft, skin->joints[j]);
         fbx_link(writer, cluster.id, deformer.id, NULL);
         fbx_link(writer, writer->models[skin->joints[j]], cluster.id, NULL);
     }

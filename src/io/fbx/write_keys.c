@@ -128,8 +128,11 @@ fbx_keys_t fbx_keys_of(arena_t *arena, const channel_t *channel, quat pre_rotati
                        NEW(arena, float, width),
                        NEW(arena, float, width),
                        {.width = width}};
-    sample_next(&tracer, array_value(channel->times, 0));
-    push_next(&tracer, array_value(channel->times, 0));
+    const float start = array_value(channel->times, 0);
+    sample_next(&tracer, start);
+    if (start >= LEAST_GAP)
+        push_next(&tracer, 0); // importers take a clip to begin at its first key
+    push_next(&tracer, start);
     for (size_t k = 1; k < (size_t)channel->times->count; k++)
         (channel->interpolation == INTERPOLATE_STEP ? step_to : trace_to)(&tracer, array_value(channel->times, k));
     return tracer.keys;
