@@ -57,7 +57,9 @@ def triangles_of(glb: Path) -> int:
 
     def under(node: Json) -> int:
         primitives = model["meshes"][node["mesh"]]["primitives"] if "mesh" in node else []
-        arrays = [each.get("indices", each["attributes"]["POSITION"]) for each in primitives if each.get("mode", 4) == 4]
+        arrays = [
+            each.get("indices", each["attributes"]["POSITION"]) for each in primitives if each.get("mode", 4) == 4
+        ]
         own = sum(model["accessors"][array]["count"] // 3 for array in arrays)
         return own + sum(under(model["nodes"][child]) for child in node.get("children", []))
 
@@ -113,13 +115,17 @@ def check_posed(sources: list[Path], folder: Path, readers: list[str], most_clip
 
 
 def run_checks(options: argparse.Namespace, folder: Path) -> Iterator[Row]:
-    manifest = [each for each in json.loads((options.corpus / "manifest.json").read_text()) if options.only in each["file"]]
+    manifest = [
+        each for each in json.loads((options.corpus / "manifest.json").read_text()) if options.only in each["file"]
+    ]
     for entry in manifest:
         if entry["set"] in options.checks:
             yield entry["file"], *check_file(entry, options.corpus / entry["file"], folder / "converted.glb")
     if "posed" in options.checks:
         files = [options.corpus / each["file"] for each in manifest if each["set"] in ("originals", "motion")]
-        yield from check_posed([each for each in files if each.suffix == ".glb"], folder, options.readers, options.clips)
+        yield from check_posed(
+            [each for each in files if each.suffix == ".glb"], folder, options.readers, options.clips
+        )
 
 
 def main() -> int:

@@ -35,7 +35,7 @@ static const uint64_t *digest_vertices(arena_t *arena, const primitive_t *primit
 {
     uint64_t *digests = NEW(arena, uint64_t, primitive->vertex_count);
     arena_t *scratch = arena_open(arena);
-    const vec3 *positions = vectors_of(scratch, primitive->attributes, "POSITION");
+    const vec3 *positions = (const vec3 *)array_floats(scratch, attributes_find(primitive->attributes, "POSITION"));
     const influences_t weights = influences_read(scratch, primitive);
     for (int v = 0; v < primitive->vertex_count; v++) {
         uint64_t sum = 0;

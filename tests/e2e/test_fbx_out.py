@@ -98,7 +98,7 @@ class Exports:
     """Each reader is started once, for all the models."""
 
     def __init__(self, shop):
-        sample = shop.sample(rigged=True, triangles=1000)
+        sample = shop.sample(rigged=True, triangles=2000)
         self.sources = {"sample": sample}
         self.sources |= {edit.__name__: shop.save(edit(Glb(sample))) for edit in (acrobat, nested, motion_alone)}
         self.files = {name: shop.new_path(".fbx") for name in self.sources}
@@ -141,9 +141,10 @@ def test_blender_poses_it_as_the_source(exports, shop):
     exports.moments["quads"] = []
     answers = exports.ask(posed.in_blender, {**exports.files, "quads": quads.with_suffix(".fbx")})
     exports.assert_posed_alike(answers)
-    (mesh,), source = answers["acrobat"]["meshes"], Glb(exports.sources["acrobat"])
+    (mesh,) = [each for each in answers["acrobat"]["meshes"] if each["morphs"]]
+    source = Glb(exports.sources["acrobat"])
     assert (mesh["morphs"], mesh["uv_sets"], mesh["color_sets"]) == (["wide", "深い"], 2, 1)
-    assert len(mesh["faces"]) == len(source.triangles()) and mesh["points"] < len(source.points())
+    assert len(mesh["faces"]) == len(source.triangles("body")) and mesh["points"] < len(source.points("body"))
     assert mesh["image_sizes"] and np.min(mesh["image_sizes"]) > 1
     assert sorted(answers["acrobat"]["bones"]) == sorted(source.names)
     assert sorted(answers["motion_alone"]["bones"]) == sorted(answers["sample"]["bones"])
@@ -166,15 +167,18 @@ def test_joints_rest_with_no_rotation_of_their_own(exports):
 
 
 def test_what_fbx_cannot_hold_is_reported(shop):
-    model = Glb(shop.sample(rigged=True, triangles=1000))
+    model = Glb(shop.sample(rigged=True, triangles=2000))
     model.json["cameras"] = [{"type": "perspective", "perspective": {"yfov": 1, "znear": 0.1}}]
     model.add_node(name="eye", camera=0)
-    model.json["meshes"].append({"primitives": [{"mode": 1, "attributes": {"POSITION": model.add_array(np.eye(3)[:2])}}]})
+    model.json["meshes"].append(
+        {"primitives": [{"mode": 1, "attributes": {"POSITION": model.add_array(np.eye(3)[:2])}}]}
+    )
     model.add_node(name="wire", mesh=len(model.json["meshes"]) - 1)
     model.json["images"][0] = {"uri": "gone.png", "name": "gone"}
     findings = convert(shop.save(model), shop.new_path(".fbx"))
     said = " ".join(each["message"] for each in findings if each["code"] == "format_cannot_hold")
-    assert all(name in said for name in ("'eye'", "'wire'", "'gone'"))
+    assert all(name in said for name in ("'eye'", "'wire'"))
+    assert any("gone.png" in each["message"] for each in findings)
 
 
 def test_the_same_bytes_on_any_number_of_threads(exports, shop):

@@ -173,6 +173,11 @@ static void report_losses(const fbx_writer_t *writer, int n, const mesh_t *mesh)
         if (attributes_find_set(primitive->attributes, "TEXCOORD", MOST_LAYERS) ||
             attributes_find_set(primitive->attributes, "COLOR", MOST_LAYERS))
             writing_drops(writer->writing, "more than %d sets of UVs or colours", MOST_LAYERS);
+        if (attributes_find(primitive->attributes, "TANGENT") ||
+            (mesh->target_count && attributes_find(primitive->targets[0], "NORMAL")))
+            findings_add(writer->writing->findings, SEVERITY_INFO, "fbx_shading_left_out",
+                         "have the importer calculate them, with MikkTSpace for tangents",
+                         "tangents, and the normals of morph targets, are not written to FBX");
         for (int a = 0; a < primitive->attributes.count; a++)
             if (text_starts_with(primitive->attributes.items[a].name, "_"))
                 writing_drops(writer->writing, "the vertex attribute %s", primitive->attributes.items[a].name);
