@@ -7,6 +7,7 @@ static const float UPRIGHT_PRIOR = 1.5f, FACING_PRIOR = 0.4f; // files are meant
 static const float FITTED_PLAN = 2, FITTED_UP = 1.5f, FITTED_FACING = 2, FITTED_LIMB = 1;
 static const float NAMED_LIMB = 1.2f, NAMED_SIDES = 1.5f, NAMED_HEAD = 3;
 static const float MISSING_LIMB = 2;
+static const float HEAD_LENGTH = 0.1f; // as a share of the size
 static const float FULL_LIMB = 0.2f;  // the reach, as a share of the size, from which a pair is surely limbs
 static const float OFF_GROUND = 0.2f; // the share of the height at which a foot is surely not standing
 
@@ -29,6 +30,9 @@ static const struct {
     [PLAN_SERPENTINE] = {0.5f, 0, {{PART_WING, 0, 1}}},
     [PLAN_AQUATIC] = {0.3f, 0, {{PART_FIN, 0, 4}}},
 };
+
+// Of a pair beyond those that the plan requires.
+static const float spare_costs[PART_COUNT] = {[PART_ARM] = 2, [PART_LEG] = 1.1f, [PART_WING] = 1.1f};
 
 // What is known of a pair however the body stands.
 typedef struct {
@@ -63,8 +67,8 @@ static testimony_t testify(const armature_t *armature, const skeleton_t *fitted,
 {
     const bone_t *bones = armature->bones;
     testimony_t said = {.size = clamp(bones[pair->tops[0]].reach / FULL_LIMB, 0, 1) * (bones[pair->tops[0]].count > 1 ? 1 : 0.6f)};
-    for (int side = 0; side < 2; side++) {
-        const int top = pair->tops[side];
+    if (armature->fleshed && bones[pair->tops[0]].load <= 0) said.size /= 2;
+for (int side = 0; side < 2; side++) { const int top = pair->tops[side];
         const float share = 0.5f / (float)(1 + bones[farthest_bone(armature, top)].depth - bones[top].depth);
         for (int j = top; j >= 0; j = bones[j].child) {
             said.named[bones[j].cue.part] += share;
@@ -119,7 +123,7 @@ static float assign_limbs(const hearing_t *hearing, anatomy_t *anatomy)
         const bool required = turn < MOST_SLOTS;
         const int slot = turn % MOST_SLOTS, least = plans[anatomy->plan].slots[slot].least;
         const part_t part = plans[anatomy->plan].slots[slot].part;
-        const float spare_cost = part == PART_FIN ? 0 : part == PART_ARM ? 1.5f : 1.1f;
+        const float spare_cost = spare_costs[part];
         for (int n = required ? least : plans[anatomy->plan].slots[slot].most - least; n > 0; n--) {
             int best = -1;
             float most = required ? -0.3f : 0;
@@ -165,6 +169,15 @@ static void find_mounts(const armature_t *armature, anatomy_t *anatomy)
     }
 }
 
+// A skull is longer than a neck bone, so a fleshless leaf at the end of a long bone only marks the top of the head.
+static bool is_bare_crown(const armature_t *armature, const bone_t *bone)
+{
+    if (bone->child >= 0 || bone->depth < 2 || bone->reach > 0)
+        return false;
+    const bone_t *parent = &armature->bones[bone->parent];
+    return v3_distance(bone->position, parent->position) > 1.3f * v3_distance(parent->position, armature->bones[parent->parent].position);
+}
+
 // The head is a bone in the middle, far out in front, with much flesh and with a face on it.
 static float find_head(const hearing_t *hearing, anatomy_t *anatomy)
 {
@@ -189,10 +202,12 @@ static float find_head(const hearing_t *hearing, anatomy_t *anatomy)
             lower_head |= under->cue.part == PART_HEAD && !under->marker && !under->cue.marker && under->sibling < 0 && child == bone->child;
             crowned |= under->marker;
         }
-        const bool carries_limbs = j == anatomy->fore || j == anatomy->hind;
-        float score = 3 * greater(v3_dot(bone->position, way) - farthest, -0.5f) + 2 * sqrtf(lesser(bone->flesh, 0.15f)) +
+        const float behind = farthest - v3_dot(bone->position, way);
+const bool carries_limbs = j == anatomy->fore || j == anatomy->hind;
+        float score = -lesser(behind, 0.5f) - 3 * clamp(behind - HEAD_LENGTH, 0, 0.4f) + 3 * sqrtf(lesser(bone->flesh, 0.1f)) +
                       (carries_limbs ? -1 : 0.25f * (float)clamp_int(features - 1, 0, 3)) + 0.15f * (float)crowned;
-        if (bone->cue.part == PART_HEAD && !bone->cue.marker)
+        score -= is_bare_crown(armature, bone) ? 0.5f : 0;
+if (bone->cue.part == PART_HEAD && !bone->cue.marker)
             score += lower_head ? NAMED_HEAD / 2 : NAMED_HEAD;
         else if (bone->cue.part != PART_NONE)
             score -= bone->cue.part == PART_NECK || bone->cue.part == PART_SPINE ? 0.2f : 1.5f;

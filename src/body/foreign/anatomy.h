@@ -38,8 +38,8 @@ anatomy_t read_anatomy(arena_t *arena, const armature_t *armature, const skeleto
 // A role for each joint, all but PART_NONE unique.
 role_t *cast_roles(arena_t *arena, const armature_t *armature, const anatomy_t *anatomy);
 
-// Gives roles to the bones at and under `top`. `limb` has the part, the pair and the side.
-void cast_limb(arena_t *arena, const armature_t *armature, plan_t plan, int top, role_t limb, role_t *roles);
+// Gives roles to the bones of one limb of a pair. `role` has the part, the pair and the side.
+void cast_limb(arena_t *arena, const armature_t *armature, const anatomy_t *anatomy, const limb_pair_t *pair, role_t role, role_t *roles);
 
 // Numbers the bones of a path from `first`, and makes a marker at its end the chain's end.
 void cast_chain(const armature_t *armature, const int *path, int count, role_t first, role_t *roles);

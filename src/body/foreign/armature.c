@@ -8,6 +8,10 @@ static const float STRAY_FLESH = 2e-5f;
 static const float MACHINE_SHARE = 0.4f;
 // A twist joint lies this near its bone, as a share of the bone's length.
 static const float ON_BONE = 0.04f;
+// And that bone is a limb's, at least this share of the size.
+static const float TWISTED_BONE = 0.08f;
+// A leaf named as a tip is a marker still with this share of its parent's flesh.
+static const float TIP_FLESH = 0.25f;
 enum { LEAST_BODY = 6 }; // joints that make weights, or Rigify's prefix, worth believing
 
 static bool has_flesh(const bone_t *bone)
@@ -95,7 +99,7 @@ static void set_aside_by_name(armature_t *armature)
         const bool body_part = cue->part > PART_ROOT && !cue->control && !cue->goal;
         if (cue->twist && !cue->control)
             bone->duty = DUTY_TWIST;
-        else if (spare && cue->socket)
+        else if (cue->socket && (spare || cue->part == PART_NONE || cue->segment == SEGMENT_HAND))
             bone->duty = DUTY_SOCKET;
         else if (spare && (cue->control || cue->goal || deformers >= LEAST_BODY || (machine && !body_part)))
             bone->duty = cue->part == PART_ROOT && bone->parent < 0 ? DUTY_STAND : DUTY_CONTROL;
@@ -110,8 +114,9 @@ static bool is_stand(const armature_t *armature, const bone_t *top)
         return false;
     int near = 0, largest = top->child;
     for (int child = top->child; child >= 0; child = bones[child].sibling) {
-        near += bones[child].count > 1 && v3_distance(bones[child].position, top->position) < PELVIS_SPAN;
-        largest = bones[child].count > bones[largest].count ? child : largest;
+        if (armature->fleshed && bones[child].load <= STRAY_FLESH) continue;
+ near += bones[child].count > 1 && v3_distance(bones[child].position, top->position) < PELVIS_SPAN;
+        largest = bones[child].count > bones[largest].count || bones[child].load > top->load / 2 ? child : largest;
     }
     const bool forks = top->count > 1 + bones[farthest_bone(armature, top->child)].depth;
     if (!forks && !armature->fleshed)
@@ -152,19 +157,14 @@ static int main_top(const armature_t *armature)
 }
 
 // A loose piece is a control if it has no flesh or, where nothing has, if it is small and named as no part.
-static void set_aside_loose(arena_t *arena, armature_t *armature, int top)
+static void set_aside_loose( armature_t *armature, int top)
 {
     bone_t *bones = armature->bones;
-    bool *useful = NEW(arena, bool, armature->count);
-    for (int i = armature->order_count - 1; i >= 0; i--) {
-        const int j = armature->order[i];
-        useful[j] |= armature->fleshed ? has_flesh(&bones[j]) : bones[j].cue.part > PART_ROOT || bones[j].count > 3;
-        if (bones[j].parent >= 0)
-            useful[bones[j].parent] |= useful[j];
-    }
+    
     for (int i = 0; i < armature->order_count; i++) {
         const int j = armature->order[i];
-        if (bones[j].parent < 0 ? j != top && !useful[j] : bones[bones[j].parent].duty == DUTY_CONTROL)
+        const bool useful = armature->fleshed ? bones[j].load > STRAY_FLESH : bones[j].cue.part > PART_ROOT || bones[j].count > 3;
+if (bones[j].parent < 0 ? j != top && !useful : bones[bones[j].parent].duty == DUTY_CONTROL)
             bones[j].duty = DUTY_CONTROL;
     }
     bypass(armature);
@@ -240,7 +240,7 @@ static void set_aside_twists(armature_t *armature)
             const vec3 to = bones[next].position;
             const float off = greater(v3_distance(last, segment_nearest(last, from, to)),
                                       v3_distance(bone->position, segment_nearest(bone->position, from, to)));
-            if (off < ON_BONE * v3_distance(from, to) && v3_distance(bone->position, to) > COINCIDENT &&
+            if (off < ON_BONE * v3_distance(from, to) && v3_distance(from, to) > TWISTED_BONE && v3_distance(bone->position, to) > COINCIDENT &&
                 bone->cue.part == bones[bone->parent].cue.part && bones[next].duty == DUTY_BONE)
                 bone->duty = DUTY_TWIST;
         }
@@ -254,7 +254,7 @@ static void find_markers(armature_t *armature)
     for (int i = 0; i < armature->order_count; i++) {
         bone_t *bone = &armature->bones[armature->order[i]];
         const bool bare = armature->fleshed && (bone->cue.part == PART_NONE || bone->cue.digit);
-        bone->marker = bone->child < 0 && bone->parent >= 0 && (bone->cue.marker || bare) && !has_flesh(bone);
+        bone->marker = bone->child < 0 && bone->parent >= 0 && (bone->cue.marker ? bone->flesh <= TIP_FLESH * armature->bones[bone->parent].flesh + STRAY_FLESH : bare && !has_flesh(bone));
     }
 }
 
@@ -277,7 +277,7 @@ armature_t armature_of(arena_t *arena, const found_skeleton_t *found, const soup
     const int top = main_top(&armature);
     if (top < 0)
         return armature;
-    set_aside_loose(arena, &armature, top);
+    set_aside_loose( &armature, top);
     normalise(&armature);
     find_markers(&armature);
     join_pieces(arena, &armature, found, top);

@@ -33,8 +33,8 @@ static int find_tail_end(const casting_t *casting, int from)
         bool free = count > 1 && !casting->anatomy->sided[end];
         for (int k = 1; k < count; k++) {
             const bone_t *bone = &bones[casting->path[k]];
-            free &= casting->roles[casting->path[k]].part == PART_NONE && bone->cue.part != PART_EXTRA;
-            length += v3_distance(bone->position, bones[casting->path[k - 1]].position);
+            free &= casting->roles[casting->path[k]].part == PART_NONE && bone->cue.part != PART_EXTRA && bone->cue.part != PART_ROOT;
+ length += v3_distance(bone->position, bones[casting->path[k - 1]].position);
             named += bone->cue.part == PART_TAIL;
         }
         const float behind = v3_dot(v3_sub(bones[from].position, bones[end].tip), casting->anatomy->forward);
@@ -98,13 +98,11 @@ static void cast_trunk(const casting_t *casting)
     cast_chain(armature, path + neck, count - 1 - neck, (role_t){.part = PART_NECK}, casting->roles);
     if (count > 1)
         casting->roles[path[count - 1]] = (role_t){.part = PART_HEAD};
-    const int hind = casting->anatomy->hind;
-    const int base = hind >= 0 && casting->roles[hind].use == USE_LINK ? hind : pelvis;
-    int from = base, end = find_tail_end(casting, from);
-    if (end < 0)
-        end = find_tail_end(casting, from = base == pelvis && hind >= 0 ? hind : pelvis);
-    if (end >= 0)
-        cast_chain(armature, path + 1, bones_between(armature, from, end, casting->path) - 1, (role_t){.part = PART_TAIL}, casting->roles);
+    const int bases[] = {casting->anatomy->hind, pelvis, count > 2 ? path[1] : -1};
+for (int i = 0, end = -1; i < COUNT_OF(bases) && end < 0; i++) {
+ end = bases[i] < 0 ? -1 : find_tail_end(casting, bases[i]);
+ if (end >= 0) cast_chain(armature, path + 1, bones_between(armature, bases[i], end, casting->path) - 1, (role_t){.part = PART_TAIL}, casting->roles);
+}
 }
 
 // Pairs of one part are numbered from the front, and a biped's from the top.
@@ -122,7 +120,7 @@ static void cast_limbs(arena_t *arena, const casting_t *casting)
             limb.pair += anatomy->pairs[q].part == limb.part && (along[q] > along[p] || (q < p && !(along[q] < along[p])));
         for (int side = 0; side < 2 && limb.part != PART_NONE; side++) {
             limb.side = side ? SIDE_RIGHT : SIDE_LEFT;
-            cast_limb(arena, casting->armature, anatomy->plan, anatomy->pairs[p].tops[side], limb, casting->roles);
+            cast_limb(arena, casting->armature, anatomy, &anatomy->pairs[p], limb, casting->roles);
         }
     }
 }
@@ -169,7 +167,7 @@ static void cast_face(const casting_t *casting)
         offer(casting, eyes->tops[side], (role_t){.part = PART_EYE, .side = side ? SIDE_RIGHT : SIDE_LEFT});
     for (int j = head->child; j >= 0; j = bones[j].sibling) {
         const vec3 way = v3_toward(head->position, bones[j].centre), crown = v3_toward(head->position, head->tip);
-        if (bones[j].marker && !anatomy->sided[j])
+        if ((bones[j].marker || (head->count == 2 && bones[j].reach <= 0 && bones[j].cue.part == PART_NONE)) && !anatomy->sided[j])
             offer(casting, j, (role_t){.part = PART_HEAD, .index = 1, .use = USE_END});
         else if (!anatomy->sided[j] && bones[j].cue.part == PART_NONE && v3_dot(way, anatomy->forward) > 0.5f &&
                  v3_dot(v3_sub(way, crown), anatomy->up) < -0.2f && bones[j].reach < 0.2f && bones[j].count <= 4)
@@ -187,7 +185,9 @@ static void cast_extras(arena_t *arena, const casting_t *casting)
         carries[bones[armature->order[i]].parent] |= carries[armature->order[i]] || casting->roles[armature->order[i]].part;
     for (int i = 0, chains = 0; i < armature->order_count; i++) {
         const int j = armature->order[i];
-        if (casting->roles[j].part || carries[j] || bones[j].marker)
+        if (bones[j].marker && casting->roles[bones[j].parent].part == PART_JAW)
+ offer(casting, j, (role_t){.part = PART_JAW, .index = 1, .use = USE_END});
+ if (casting->roles[j].part || carries[j] || bones[j].marker)
             continue;
         const int count = bones_between(armature, j, farthest_bone(armature, j), casting->path);
         cast_chain(armature, casting->path, count, (role_t){.part = PART_EXTRA, .pair = chains++}, casting->roles);

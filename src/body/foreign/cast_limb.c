@@ -5,6 +5,8 @@ static const float NAMED_SEGMENT = 0.8f;
 static const float SKIPPED_JOINT = 0.35f; // the cost of taking a joint for a split in a bone
 static const float NO_HAND = 0.9f;        // and of a limb that ends with its lower bone
 static const float SHORT_GIRDLE = 0.45f;  // a first bone under this share of the second only carries the limb
+// A shoulder or a hip lies at least this share of the limb's length from the middle, and costs more the less it does.
+static const float SHOULDER_ASIDE = 0.2f, HIP_ASIDE = 0.05f, IN_THE_MIDDLE = 1.2f;
 enum { MOST_JOINTS_TO_HAND = 12, MOST_DIGITS = 12, FINGER_BONES = 3, FINGERS = 5 };
 
 typedef struct {
@@ -12,6 +14,7 @@ typedef struct {
     const int *path; // from the limb's top to its farthest tip
     int count;
     part_t part;
+ vec3 left, middle; // the plane between the body's sides
 } limb_t;
 
 typedef struct {
@@ -67,8 +70,9 @@ static float hinges_score(const limb_t *limb, hinges_t at)
     score -= 0.4f * (float)clamp_int(at.upper - 1, 0, 3) - (at.upper == (limb->part == PART_ARM) ? 0.3f : 0);
     for (int i = at.upper; i < at.hand && i + 1 < limb->count; i++) {
         const int second = bone_at(limb, i + 1)->sibling;
-        score -= second >= 0 && bones[second].count > 1 ? 0.6f : 0;
-    }
+        score -= second < 0 || bones[second].marker ? 0 : 0.35f * (float)clamp_int(bones[second].count, 1, 2); }
+const float aside = fabsf(v3_dot(v3_sub(point_at(limb, at.upper), limb->middle), limb->left)) / (upper + lower);
+score -= IN_THE_MIDDLE * greater(1 - aside / (limb->part == PART_ARM ? SHOULDER_ASIDE : HIP_ASIDE), 0);
     return score;
 }
 
@@ -109,7 +113,7 @@ static int find_finish(const limb_t *limb, int from)
     const bone_t *bones = limb->armature->bones;
     for (int i = from + 1; i < limb->count; i++) {
         const int second = bone_at(limb, i)->sibling;
-        if (second >= 0 && !bones[second].marker && 2 * bones[second].count >= bone_at(limb, i)->count && bones[second].reach > 0.4f * bone_at(limb, i)->reach)
+        if (second >= 0 && !bones[second].marker && bones[second].cue.part != PART_EXTRA && 2 * bones[second].count >= bone_at(limb, i)->count && bones[second].reach > 0.4f * bone_at(limb, i)->reach)
             return i;
     }
     return limb->count;
@@ -229,10 +233,11 @@ static bool is_split(const limb_t *limb, int place)
            skipping_cost(limb, place - 1, place + 1) < SKIPPED_JOINT;
 }
 
-void cast_limb(arena_t *arena, const armature_t *armature, plan_t plan, int top, role_t role, role_t *roles)
-{
+void cast_limb(arena_t *arena, const armature_t *armature, const anatomy_t *anatomy, const limb_pair_t *pair, role_t role, role_t *roles)
+{ const plan_t plan = anatomy->plan; const int top = pair->tops[role.side == SIDE_RIGHT];
+const vec3 middle = v3_lerp(armature->bones[pair->tops[0]].position, armature->bones[pair->tops[1]].position, 0.5f);
     int *path = NEW(arena, int, armature->bones[top].count);
-    const limb_t limb = {armature, path, bones_between(armature, top, farthest_bone(armature, top), path), role.part};
+    const limb_t limb = {armature, path, bones_between(armature, top, farthest_bone(armature, top), path), role.part, anatomy->left, middle};
     hinges_t at = {.upper = find_start(&limb, plan)};
     if (plan == PLAN_BIPED && role.part != PART_WING)
         at = find_hinges(&limb);
@@ -252,8 +257,11 @@ void cast_limb(arena_t *arena, const armature_t *armature, plan_t plan, int top,
     int finish = role.part == PART_WING ? limb.count : find_finish(&limb, at.hand);
     if (role.part == PART_ARM && at.hand + 1 < limb.count && !bone_at(&limb, at.hand + 1)->marker)
         finish = at.hand + 1;
-    if (at.hand < limb.count)
-        cast_chain(armature, path + at.hand, finish - at.hand, role, roles);
-    if (role.part == PART_WING || at.hand < limb.count)
-        cast_digits(arena, armature, path[role.part == PART_WING ? at.upper : at.hand], role, roles);
+    if (at.hand >= limb.count) return;
+// Some fingers start at the forearm, with no hand.
+const bool handless = role.part == PART_ARM && bone_at(&limb, at.hand)->cue.segment != SEGMENT_HAND && bone_at(&limb, at.hand)->cue.segment != SEGMENT_PALM && find_finish(&limb, at.hand - 1) == at.hand;
+cast_chain(armature, path + at.hand, handless ? 0 : finish - at.hand, role, roles);
+if (plan == PLAN_BIPED && role.part == PART_LEG && finish == limb.count && finish - at.hand == 3 && bone_at(&limb, finish - 1)->reach <= 0)
+ roles[path[finish - 1]].use = USE_END;
+cast_digits(arena, armature, path[role.part == PART_WING ? at.upper : at.hand - handless], role, roles);
 }

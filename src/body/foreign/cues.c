@@ -48,9 +48,9 @@ static const struct {
     {"leg. legs. foreleg hindleg", PART_LEG, SEGMENT_UNKNOWN, 0},
     {"jaw chin. mouthlower lowermouth", PART_JAW, SEGMENT_UNKNOWN, 0},
     {"eye. eyeball", PART_EYE, SEGMENT_UNKNOWN, 0},
-    {"neck", PART_NECK, SEGMENT_UNKNOWN, 0},
+    {"neck lowerneck upperneck", PART_NECK, SEGMENT_UNKNOWN, 0},
     {"head skull", PART_HEAD, SEGMENT_UNKNOWN, 0},
-    {"hip. hips pelvis lowertorso", PART_SPINE, SEGMENT_GIRDLE, 0},
+    {"hip. hips hipjoint pelvis lowertorso", PART_SPINE, SEGMENT_GIRDLE, 0},
     {"spine chest torso waist abdomen thorax lowerback", PART_SPINE, SEGMENT_UNKNOWN, 0},
     {"root. reference master", PART_ROOT, SEGMENT_UNKNOWN, 0},
 };
@@ -101,9 +101,16 @@ static bool has(const spelt_t *name, const char *stems)
     return false;
 }
 
-cue_t cue_of(const char *name)
+static int meaning_of(const spelt_t *name)
 {
-    const spelt_t spelt = spell(name);
+ for (int i = 0; i < COUNT_OF(meanings); i++) if (has(name, meanings[i].stems)) return i;
+ return -1;
+}
+
+cue_t cue_of(const char *name) { spelt_t spelt = spell(name);
+int meaning = meaning_of(&spelt);
+if (meaning < 0 && (spelt.letters[0] == 'l' || spelt.letters[0] == 'r') && !spelt.boundary[1]) { // as in CMU's "lfemur"
+ spelt.boundary[1] = true; meaning = meaning_of(&spelt); spelt.boundary[1] = meaning >= 0; }
     cue_t cue = {
         .socket = has(&spelt, "socket slot. handslot attach prop. weapon"),
         .marker = has(&spelt, "end. leaf nub. tip."),
@@ -111,11 +118,8 @@ cue_t cue_of(const char *name)
         .goal = has(&spelt, "ik. fk. ctrl control"),
         .deformer = has(&spelt, "def."),
     };
-    for (int i = 0; i < COUNT_OF(meanings) && cue.part == PART_NONE; i++)
-        if (has(&spelt, meanings[i].stems)) {
-            cue.part = meanings[i].part;
-            cue.segment = meanings[i].segment;
-            cue.digit = meanings[i].digit;
+    if (meaning >= 0) {
+cue.part = meanings[meaning].part; cue.segment = meanings[meaning].segment; cue.digit = meanings[meaning].digit;
         }
     // "Middle" also names an insect's second legs.
     const bool finger = cue.part == PART_NONE || (cue.part == PART_ARM && cue.segment >= SEGMENT_HAND);

@@ -6,7 +6,7 @@
 #include "pose/pose.h"
 
 // With a lead like this and a named head, names and joints have settled the matter, and the mesh need not be fitted.
-static const float SETTLED = 1.5f;
+static const float SETTLED = 3;
 // A pose from a clip takes the place of the rest pose only if it reads this much better.
 static const float CLEARER_POSE = 1;
 enum { MOST_JOINTS = 2048 }; // the work grows with their square

@@ -1,12 +1,18 @@
 // The tree of an armature's bones.
 #include "body/foreign/armature.h"
 
+// A chain goes on through the child that reaches farthest, unless that is a lone bone with a prop on it.
+static float claim_to_lead(const bone_t *bones, int bone)
+{
+    const bone_t *own = &bones[bone];
+    const float reach = own->child < 0 ? 0.3f * own->reach : own->reach;
+    return (v3_distance(own->position, bones[own->parent].position) + reach) * (own->cue.part == PART_EXTRA ? 0.3f : 1);
+}
+
 static void add_child(bone_t *bones, int bone)
 {
-    const bone_t *parent = &bones[bones[bone].parent];
-    const float reach = bones[bone].reach + v3_distance(bones[bone].position, parent->position);
     int *place = &bones[bones[bone].parent].child;
-    while (*place >= 0 && bones[*place].reach + v3_distance(bones[*place].position, parent->position) > reach)
+    while (*place >= 0 && claim_to_lead(bones, *place) > claim_to_lead(bones, bone))
         place = &bones[*place].sibling;
     bones[bone].sibling = *place;
     *place = bone;
@@ -45,9 +51,9 @@ void armature_link(armature_t *armature)
     for (int i = armature->order_count - 1; i >= 0; i--) {
         bone_t *bone = &bones[armature->order[i]];
         vec3 sum = bone->child < 0 ? v3_lerp(bone->position, bone->tip, 0.5f) : bone->position;
-        bone->count = 1;
+        bone->count = 1; bone->load = bone->flesh;
         for (int child = bone->child; child >= 0; child = bones[child].sibling) {
-            bone->count += bones[child].count;
+            bone->count += bones[child].count; bone->load += bones[child].load;
             sum = v3_step(sum, bones[child].centre, (float)bones[child].count);
         }
         bone->centre = v3_scale(sum, 1 / (float)bone->count);

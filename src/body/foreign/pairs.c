@@ -5,6 +5,8 @@ static const float LEAST_LIKENESS = 0.3f;
 // A fork is of whole limbs, not of digits, if its second branch has this share of the first's reach, and the stem
 // before it has less than that share.
 static const float LIMB_SHARE = 0.55f;
+static const float EQUAL_BONES = 0.02f; // the disparity of two lengths
+enum { COMPARED_BONES = 3 };
 enum { MOST_STEPS_APART = 2 }; // between the bones that the two of a pair hang from
 
 static bool may_pair(const armature_t *armature, int a, int b)
@@ -27,11 +29,17 @@ static float likeness(const armature_t *armature, int a, int b)
 {
     const bone_t *bones = armature->bones, *one = &bones[a], *other = &bones[b];
     const vec3 mount = bones[common_bone(armature, a, b)].position;
-    float cost = 4 * disparity(one->reach, other->reach, 0.05f) + 1.5f * disparity((float)one->count, (float)other->count, 0) +
-                 3 * disparity(v3_distance(one->position, mount), v3_distance(other->position, mount), 0.05f);
-    if (one->child >= 0 && other->child >= 0)
-        cost += 2 * disparity(v3_distance(one->position, bones[one->child].position),
-                              v3_distance(other->position, bones[other->child].position), 0.05f);
+    float cost = 3 * disparity(v3_distance(one->position, mount), v3_distance(other->position, mount), 0.05f), trust = 1;
+    // Bones of equal lengths say more than the whole, to which a prop in one hand adds.
+    for (int step = 0; step < COMPARED_BONES && bones[a].child >= 0 && bones[b].child >= 0; step++) {
+        const float apart = disparity(v3_distance(bones[a].position, bones[bones[a].child].position),
+                              v3_distance(bones[b].position, bones[bones[b].child].position), 0.02f);
+        cost += apart;
+        trust *= apart < EQUAL_BONES ? 0.5f : 1;
+        a = bones[a].child;
+        b = bones[b].child;
+    }
+    cost += trust * (4 * disparity(one->reach, other->reach, 0.05f) + 1.5f * disparity((float)one->count, (float)other->count, 0));
     cost += one->parent == other->parent ? 0 : 0.3f;
     cost += one->cue.part == other->cue.part ? 0 : 0.3f;
     const bool named_twins = one->cue.side && other->cue.side && one->cue.side != other->cue.side && one->cue.part == other->cue.part;
@@ -86,7 +94,7 @@ static int fork_of_limbs(const armature_t *armature, int top)
         const int first = bones[bone].child, second = bones[first].sibling;
         if (bones[top].reach - bones[bone].reach > LIMB_SHARE * bones[first].reach)
             break;
-        if (second >= 0 && bones[second].count > 2 && bones[second].reach > LIMB_SHARE * bones[first].reach &&
+        if (second >= 0 && bones[second].count > 2 && bones[second].reach + v3_distance(bones[second].position, bones[bone].position) > LIMB_SHARE * bones[bone].reach &&
             bones[second].cue.segment != SEGMENT_DIGIT)
             return bone;
     }
