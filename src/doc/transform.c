@@ -13,10 +13,9 @@ static similarity_t scale_alone(similarity_t change)
     return (similarity_t){.scale = change.scale, .rotation = QUAT_IDENTITY};
 }
 
-// Unlike a placed mesh, it keeps its weights.
-static mesh_t transform_mesh(arena_t *arena, const mesh_t *mesh, similarity_t change)
+mesh_t mesh_transform(arena_t *arena, const mesh_t *mesh, mat4 matrix)
 {
-    mesh_t placed = place_mesh(arena, &(placement_t){.whole = matrix_of(change)}, mesh);
+    mesh_t placed = place_mesh(arena, &(placement_t){.whole = matrix}, mesh);
     primitive_t *primitives = COPY(arena, primitive_t, placed.primitives, placed.primitive_count);
     for (int p = 0; p < mesh->primitive_count; p++) {
         const attributes_t old = mesh->primitives[p].attributes;
@@ -61,8 +60,8 @@ static void transform_meshes(arena_t *arena, document_t *result, const document_
         versions_t *made = &versions[node->mesh];
         int *version = turned ? &made->turned : &made->scaled;
         if (!*version) {
-            const mesh_t mesh =
-                transform_mesh(arena, &document->meshes.items[node->mesh], turned ? change : scale_alone(change));
+            const mesh_t mesh = mesh_transform(arena, &document->meshes.items[node->mesh],
+                                               matrix_of(turned ? change : scale_alone(change)));
             const bool first = !made->scaled && !made->turned;
             if (first)
                 result->meshes.items[node->mesh] = mesh;

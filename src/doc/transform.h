@@ -14,3 +14,6 @@ typedef struct {
 // translations. A mesh on a root that does not move takes the rest into its vertices, as a skinned one does; any other
 // root takes it into its transform.
 document_t *document_transform(arena_t *arena, const document_t *document, similarity_t change);
+
+// Unlike a placed mesh, it keeps its weights.
+mesh_t mesh_transform(arena_t *arena, const mesh_t *mesh, mat4 matrix);

@@ -70,7 +70,13 @@ def acrobat(model):
 
 
 def nested(model):
-    """Under turned and scaled nodes, bound in another space, with a mesh on a joint."""
+    """Under turned and scaled nodes, bound in another space, with a mesh on a joint and a root that is not bound."""
+    top = model.joints[0]
+    model.roots.remove(top)
+    model.joints.append(model.add_node(name="_rootJoint", children=[top]))
+    binds = [*model.inverse_binds() @ np.diag([0.5, 0.5, 0.5, 1]), np.eye(4)]
+    model.change("POSITION", lambda points: 2 * points)
+    model.set_inverse_binds(binds)
     rigid = dict(model.primitives()[0][1])
     rigid["attributes"] = {"POSITION": rigid["attributes"]["POSITION"]}
     model.json["meshes"].append({"primitives": [rigid]})

@@ -54,7 +54,7 @@ def play(request):
     return {
         "meshes": [describe(mesh) for mesh in bpy.data.meshes],
         "bones": [bone.name for armature in bpy.data.armatures for bone in armature.bones],
-        "moments": [pose(moment["clip"], moment["time"]) for moment in request["moments"]],
+        "moments": [pose(moment["clip"], moment.get("time", 0)) for moment in request["moments"]],
     }
 
 

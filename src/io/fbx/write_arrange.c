@@ -1,6 +1,9 @@
 // Reshapes a document where glTF's rules for skins and joints are looser than FBX's.
 #include "doc/placement.h"
+#include "doc/transform.h"
 #include "io/fbx/writer.h"
+
+static const double SAME_VOLUME = 1e-2; // as a share
 
 bool fbx_shows_faces(const document_t *document, const node_t *node)
 {
@@ -51,52 +54,89 @@ static void hand_over_mesh(arena_t *arena, document_t *document, int from, int p
     }
 }
 
-static mesh_t move_with_weights(arena_t *arena, const mesh_t *mesh, const mat4 *matrix)
+static const bool *joints_with_weight(arena_t *arena, const skin_t *skin, const mesh_t *mesh)
 {
-    mesh_t moved = place_mesh(arena, &(placement_t){.whole = *matrix}, mesh);
-    primitive_t *primitives = COPY(arena, primitive_t, moved.primitives, moved.primitive_count);
+    bool *weighted = NEW(arena, bool, skin->joint_count);
     for (int p = 0; p < mesh->primitive_count; p++) {
-        const attributes_t old = mesh->primitives[p].attributes;
-        for (int a = 0; a < old.count; a++)
-            if (!attributes_find(primitives[p].attributes, old.items[a].name))
-                primitives[p].attributes =
-                    attributes_with(arena, primitives[p].attributes, old.items[a].name, old.items[a].values);
+        if (mesh_repeats_vertices(mesh, p))
+            continue;
+        arena_t *scratch = arena_open(arena);
+        const influences_t weights = influences_read(scratch, &mesh->primitives[p]);
+        for (size_t slot = 0; slot < (size_t)weights.vertex_count * (size_t)weights.width; slot++)
+            weighted[weights.joints[slot]] |= weights.amounts[slot] > 0;
+        arena_close(scratch);
     }
-    moved.primitives = primitives;
-    return moved;
+    return weighted;
 }
 
-// Where a skin that rests in another pose is best bound: as its highest joint holds it, unless that is only a pose.
-static mat4 posed_bind_space(const skin_t *skin, const tree_t *tree, const placement_t *placement)
+// What a joint does to the mesh at rest.
+static mat4 hold_of(const skin_t *skin, const tree_t *tree, int joint)
 {
-    const double same_size = 1e-3;
+    const mat4 inverse = skin_inverse_bind(skin, joint);
+    return mat4_multiply(&tree->world[skin->joints[joint]], &inverse);
+}
+
+static int highest_joint(const skin_t *skin, const tree_t *tree, const bool *among)
+{
     int top = 0;
     for (int j = 1; j < skin->joint_count; j++)
-        if (tree->depth[skin->joints[j]] < tree->depth[skin->joints[top]])
+        if (among[j] && (!among[top] || tree->depth[skin->joints[j]] < tree->depth[skin->joints[top]]))
             top = j;
-    return fabs(mat4_determinant(&placement->joints[top]) - 1) < same_size ? MAT4_IDENTITY : placement->joints[top];
+    return top;
 }
 
-// glTF may bind in any space, where FBX's bind pose is in the world's.
-static void bind_in_world(arena_t *arena, document_t *document, const tree_t *tree, int n)
+static bool same_size(const mat4 *a, const mat4 *b)
 {
-    node_t *node = &document->nodes.items[n];
+    return fabs(mat4_determinant(a) - mat4_determinant(b)) <= SAME_VOLUME * fabs(mat4_determinant(b));
+}
+
+static void store_matrix(float *values, const mat4 *matrix)
+{
+    for (int i = 0; i < 16; i++)
+        values[i] = (float)matrix->at[i];
+}
+
+// A joint that moves no vertex may have any bind matrix, as in Sketchfab's files, and mislead importers that build
+// bones from those. Gives the node a skin of its own, in which such a joint is bound where it rests, and returns its
+// matrices. `hold` gets that of the highest joint with weight.
+static float *bind_idle_joints(arena_t *arena, document_t *document, const tree_t *tree, node_t *node, mat4 *hold)
+{
     skin_t skin = document->skins.items[node->skin];
-    const placement_t placement = placement_of(arena, document, tree, n);
-    const mat4 space = placement.joints ? posed_bind_space(&skin, tree, &placement) : placement.whole;
-    mat4 back;
-    if (mat4_is_identity(&space) || !mat4_invert(&space, &back))
-        return;
+    const bool *weighted = joints_with_weight(arena, &skin, &document->meshes.items[node->mesh]);
+    *hold = hold_of(&skin, tree, highest_joint(&skin, tree, weighted));
     float *binds = NEW(arena, float, 16 * skin.joint_count);
     for (int j = 0; j < skin.joint_count; j++) {
-        const mat4 old = skin_inverse_bind(&skin, j), bind = mat4_multiply(&old, &back);
-        for (int i = 0; i < 16; i++)
-            binds[16 * j + i] = (float)bind.at[i];
+        mat4 bind = skin_inverse_bind(&skin, j), back;
+        const mat4 own = hold_of(&skin, tree, j);
+        if (!weighted[j] && !same_size(&own, hold) && mat4_invert(&tree->world[skin.joints[j]], &back))
+            bind = mat4_multiply(&back, hold);
+        store_matrix(binds + 16 * j, &bind);
     }
     skin.inverse_binds = array_of(arena, SCALAR_F32, binds, skin.joint_count, 16);
     PUSH(arena, document->skins, skin);
-    PUSH(arena, document->meshes, move_with_weights(arena, &document->meshes.items[node->mesh], &space));
     node->skin = document->skins.count - 1;
+    return binds;
+}
+
+// glTF may bind in any space, where FBX's bind pose is in the world's. For a skin that rests in another pose, a move
+// or a turn of its highest joint may be part of that pose, but a change of size is not.
+static void bind_in_world(arena_t *arena, document_t *document, const tree_t *tree, int n)
+{
+    node_t *node = &document->nodes.items[n];
+    mat4 hold, back;
+    float *binds = bind_idle_joints(arena, document, tree, node, &hold);
+    const placement_t placement = placement_of(arena, document, tree, n);
+    if (placement.joints && same_size(&hold, &MAT4_IDENTITY))
+        return;
+    const mat4 space = placement.joints ? hold : placement.whole;
+    if (mat4_is_identity(&space) || !mat4_invert(&space, &back))
+        return;
+    const skin_t *skin = &document->skins.items[node->skin];
+    for (int j = 0; j < skin->joint_count; j++) {
+        const mat4 old = skin_inverse_bind(skin, j), bind = mat4_multiply(&old, &back);
+        store_matrix(binds + 16 * j, &bind);
+    }
+    PUSH(arena, document->meshes, mesh_transform(arena, &document->meshes.items[node->mesh], space));
     node->mesh = document->meshes.count - 1;
 }
 
