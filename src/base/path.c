@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+enum { LONGEST_LABEL = 96 }; // bytes, of the 255 that a name may have
+
 static bool is_separator(char letter)
 {
 #ifdef _WIN32
@@ -57,4 +59,23 @@ void path_make_safe(char *name)
 bool path_is_absolute(const char *path)
 {
     return is_separator(path[0]) || (is_separator('\\') && path[0] && path[1] == ':');
+}
+
+static bool label_taken(const file_labels_t *made, const char *label)
+{
+    for (int i = 0; i < made->count; i++)
+        if (text_equal_any_case(made->items[i], label))
+            return true;
+    return false;
+}
+
+const char *path_label(arena_t *arena, file_labels_t *made, const char *name, const char *fallback)
+{
+    char *wanted = text_valid(arena, arena_format(arena, "%.*s", LONGEST_LABEL, name && *name ? name : fallback));
+    path_make_safe(wanted);
+    const char *label = wanted;
+    for (int number = 2; label_taken(made, label); number++)
+        label = arena_format(arena, "%s_%d", wanted, number);
+    PUSH(arena, *made, label);
+    return label;
 }

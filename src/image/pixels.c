@@ -8,6 +8,7 @@
 #include <stb_image_resize.h>
 #include <turbojpeg.h>
 #include <webp/decode.h>
+#include <webp/encode.h>
 
 pixels_t pixels_create(arena_t *arena, int width, int height)
 {
@@ -115,6 +116,18 @@ bytes_t pixels_to_jpeg(arena_t *arena, const pixels_t *pixels, int quality)
     const bytes_t jpeg = {COPY(arena, uint8_t, data, size), size};
     arena_close(scratch);
     return jpeg;
+}
+
+bytes_t pixels_to_webp(arena_t *arena, const pixels_t *pixels, int quality)
+{
+    uint8_t *data = NULL;
+    const size_t size =
+        WebPEncodeRGBA(pixels->rgba, pixels->width, pixels->height, 4 * pixels->width, (float)quality, &data);
+    arena_adopt(arena, data, WebPFree);
+    if (!size)
+        fail(arena_context(arena), FAILURE_MEMORY, "an image of %d by %d could not be saved as WebP; shrink it",
+             pixels->width, pixels->height);
+    return (bytes_t){data, size};
 }
 
 pixels_t pixels_resize(arena_t *arena, const pixels_t *pixels, int width, int height, bool is_color)

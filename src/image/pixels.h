@@ -21,6 +21,7 @@ pixels_t pixels_decode(arena_t *arena, bytes_t bytes);
 // Without an alpha channel if every pixel is opaque.
 bytes_t pixels_to_png(arena_t *arena, const pixels_t *pixels);
 bytes_t pixels_to_jpeg(arena_t *arena, const pixels_t *pixels, int quality);
+bytes_t pixels_to_webp(arena_t *arena, const pixels_t *pixels, int quality);
 
 // `is_color` averages in linear light, weighted by alpha.
 pixels_t pixels_resize(arena_t *arena, const pixels_t *pixels, int width, int height, bool is_color);

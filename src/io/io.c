@@ -6,6 +6,10 @@
 #include "io/formats.h"
 #include "io/mend.h"
 
+const char *const axes_names[] = {[AXES_OF_FORMAT] = "auto", [AXES_Y_UP] = "y-up", [AXES_Z_UP] = "z-up", NULL};
+const char *const unit_names[] = {"auto", "m", "cm", "mm", "in", "ft", "stud", NULL};
+const double unit_lengths[] = {0, 1, 0.01, 0.001, 0.0254, 0.3048, 0.28};
+
 // Instances multiply what was read. Vertices that no triangle uses cost memory too, so three count as a triangle.
 static void limit_instances(reading_t *reading, const document_t *document)
 {

@@ -16,6 +16,10 @@ typedef struct {
 
 typedef enum { AXES_OF_FORMAT, AXES_Y_UP, AXES_Z_UP } axes_t; // with Z up, a character faces -Y
 
+// As options spell them. Each starts with "auto", whose length is 0, and the names end with NULL.
+extern const char *const axes_names[], *const unit_names[];
+extern const double unit_lengths[]; // in metres
+
 typedef struct {
     io_limits_t limits;
     const char *assets; // a folder, besides the model's own, in which the files that it names may lie; or NULL

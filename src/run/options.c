@@ -124,5 +124,7 @@ read_options_t options_for_reading(const sinew_options *options)
     return (read_options_t){
         .limits = {(size_t)common->max_file_mib << 20U, common->max_triangles, common->max_nesting},
         .assets = common->assets,
+        .unit = unit_lengths[common->input_units],
+        .axes = common->input_axes,
     };
 }

@@ -8,6 +8,7 @@
 typedef struct {
     const char *assets;
     int max_file_mib, max_triangles, max_nesting;
+    int input_units, input_axes;
 } common_settings_t;
 
 // Fails if there is none of that name.

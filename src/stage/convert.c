@@ -1,14 +1,230 @@
-// sinew convert: the same model in another format.
-#include "stage/stage.h"
+// sinew convert: the same model in another format, or as an engine wants it.
+#include "base/path.h"
+#include "base/text.h"
+#include "body/plan_names.h"
+#include "doc/split.h"
+#include "doc/tree.h"
+#include "measure/deviation.h"
+#include "motion/rename.h"
+#include "motion/rest.h"
+#include "skin/cap.h"
+#include "stage/names.h"
+#include "stage/vrm_options.h"
+#include "surface/textures.h"
+
+#include <limits.h>
+
+typedef struct {
+    const input_file_t *target, *names;
+    int format, units, axes, rest, packing; // among their choices
+    int influences, max_joints, budget, max_texture;
+    bool root, split_clips, compress;
+    const char *clip;
+    vrm_settings_t vrm;
+} settings_t;
+
+static const char *const targets[] = {"unity", "unreal", "godot", "roblox", "blender", "maya", "vrm", "web", NULL};
+static const char *const formats[] = {"glb", "gltf", "fbx", "usda", "usdz", "vrm", "obj", "ply", "stl", "3mf", NULL};
+static const char *const rests[] = {"keep", [1 + REST_A] = "a", [1 + REST_T] = "t", [1 + REST_NEUTRAL] = "neutral",
+                                    NULL};
+static const char *const packings[] = {[PACKING_GLTF] = "gltf",
+                                       [PACKING_UNITY] = "unity",
+                                       [PACKING_UNREAL] = "unreal",
+                                       [PACKING_SEPARATE] = "separate",
+                                       NULL};
+
+#define FIELD(name) .field = offsetof(settings_t, name)
+static const option_t options[] = {
+    {{"target", SINEW_OPTION_FILE, "ENGINE", "Give each option that is not set the value that this engine wants.",
+      .choices = targets},
+     FIELD(target)},
+    {{"format", SINEW_OPTION_CHOICE, "FORMAT", "The format of the result, where -o does not name it.",
+      .choices = formats},
+     FIELD(format)},
+    {{"units", SINEW_OPTION_CHOICE, "UNIT", "What one unit in the file is. glTF and VRM are always in metres.",
+      .choices = unit_names},
+     FIELD(units)},
+    {{"axes", SINEW_OPTION_CHOICE, "AXES", "Which axis is up in the file. In glTF and VRM it is always Y.",
+      .choices = axes_names},
+     FIELD(axes)},
+    {{"names", SINEW_OPTION_FILE, "SCHEME", "Whose joint names, required joints and joint frames the rig is to take.",
+      .choices = names_choices},
+     FIELD(names),
+     .once = true},
+    {{"root", SINEW_OPTION_FLAG, .help = "Add a weightless root on the ground."}, FIELD(root), .once = true},
+    {{"rest", SINEW_OPTION_CHOICE, "POSE", "The rest pose to bind in; a and t apply to bipeds only.", .choices = rests},
+     FIELD(rest),
+     .once = true},
+    {{"influences", SINEW_OPTION_INTEGER, "N", "The most joints that may move one vertex.", .low = 1,
+      .high = RIG_MOST_INFLUENCES},
+     FIELD(influences)},
+    {{"max-joints", SINEW_OPTION_INTEGER, "N", "The most joints in the skin. More are reported, not removed.", .low = 1,
+      .high = 1024},
+     FIELD(max_joints)},
+    {{"budget", SINEW_OPTION_INTEGER, "N",
+      "The most triangles that the asset should have. More are reported, not removed.", .low = 1, .high = INT_MAX},
+     FIELD(budget)},
+    {{"max-texture", SINEW_OPTION_INTEGER, "PIXELS", "Shrink textures whose longer side is over this.", .low = 1,
+      .high = 1 << 16},
+     FIELD(max_texture)},
+    {{"packing", SINEW_OPTION_CHOICE, "ENGINE",
+      "Also write the metal, roughness and occlusion maps in this engine's channels, beside the model.",
+      .choices = packings},
+     FIELD(packing)},
+    {{"split-clips", SINEW_OPTION_FLAG, .help = "Write the mesh once, and each clip as NAME@CLIP beside it."},
+     FIELD(split_clips)},
+    {{"clip", SINEW_OPTION_TEXT, "NAME", .help = "Which clip to keep, in a format that holds only one."},
+     FIELD(clip),
+     .once = true},
+    {{"compress", SINEW_OPTION_FLAG, .help = "Compress a GLB's or glTF's buffers with meshopt."}, FIELD(compress)},
+    VRM_OPTIONS(settings_t),
+};
+
+static const sinew_result_info results[] = {
+    {"triangles", "How many the scene shows."},
+    {"clips", "Their names."},
+    {"plan", "The body plan of the rig, or null if there is none."},
+    {"joints", "Parents first, each with its `name`, `role` and `parent` (an index, or -1)."},
+};
+
+static document_t *with_rest(const job_t *job, document_t *document, known_rig_t *rig, rest_t rest)
+{
+    if (rest != REST_NEUTRAL && rig->skeleton.plan != PLAN_BIPED) {
+        findings_add(job->findings, SEVERITY_INFO, "rest_kept", "--rest neutral gives it a symmetric stance",
+                     "A and T poses are for bipeds, so this %s keeps its rest pose", plan_name(rig->skeleton.plan));
+        return document;
+    }
+    document = document_set_rest(job->arena, document, rig, rest, job->findings).document;
+    *rig = recover_rig(job->scratch, document);
+    return document;
+}
+
+static document_t *fit_rig(const job_t *job, document_t *document, known_rig_t *rig)
+{
+    const settings_t *settings = job->settings;
+    if (!rig->skeleton.joints.count) {
+        if (settings->names || settings->root || settings->rest)
+            findings_add(job->findings, SEVERITY_INFO, "no_rig",
+                         "if it is a character, 'sinew rig' takes the same options",
+                         "the model has no rig, so no names, root or rest pose were applied");
+        return document;
+    }
+    document_keep_roles(job->arena, document, rig);
+    if (settings->rest && document_triangle_count(job->scratch, document))
+        document = with_rest(job, document, rig, settings->rest - 1);
+    if (settings->names || settings->root) {
+        document = document_rename_rig(job->arena, document, rig, names_convention(job->arena, settings->names),
+                                       settings->root, job->findings);
+        *rig = recover_rig(job->scratch, document);
+    }
+    return document;
+}
+
+static void fit_weights(const job_t *job, document_t *document, int most)
+{
+    const document_t *before = document_derive(job->scratch, document);
+    const int capped = cap_influences(job->arena, document, most);
+    if (!capped)
+        return;
+    const char *effect = !document->clips.count
+                             ? ""
+                             : arena_format(job->scratch, "; in the clips, none moves by more than %.2g mm",
+                                            1000 * clips_deviation(job->scratch, before, document));
+    findings_add(job->findings, SEVERITY_INFO, "influences_capped", NULL,
+                 "%d vertices followed more than %d joints, and keep their heaviest%s", capped, most, effect);
+}
+
+static void fit_textures(const job_t *job, document_t *document)
+{
+    const settings_t *settings = job->settings;
+    const int shrunk =
+        settings->max_texture ? shrink_textures(job->arena, document, settings->max_texture, job->findings) : 0;
+    if (shrunk)
+        findings_add(job->findings, SEVERITY_INFO, "textures_shrunk", "--max-texture sets the size",
+                     "%d of the textures were shrunk to %d pixels", shrunk, settings->max_texture);
+    const packed_maps_t maps = pack_textures(job->arena, document, settings->packing, job->findings);
+    for (int i = 0; i < maps.count; i++)
+        PUSH(job->arena, job->saving->attachments, {maps.items[i].ending, .bytes = maps.items[i].png});
+    if (settings->packing == PACKING_UNREAL && text_equal(job->extension, ".fbx")) // other formats fix the convention
+        flip_normal_maps(job->arena, document, job->findings);
+}
+
+static void check_budgets(const job_t *job, const document_t *document, const known_rig_t *rig)
+{
+    const settings_t *settings = job->settings;
+    const int64_t triangles = document_triangle_count(job->scratch, document);
+    if (settings->budget && triangles > settings->budget)
+        findings_add(job->findings, SEVERITY_WARNING, "over_triangle_budget", "reduce the mesh, or raise --budget",
+                     "the model has %lld triangles, and the budget is %d", (long long)triangles, settings->budget);
+    if (settings->max_joints && rig->found.joint_count > settings->max_joints)
+        findings_add(job->findings, SEVERITY_WARNING, "over_joint_budget",
+                     arena_format(job->scratch, "sinew rig MODEL --max-joints %d", settings->max_joints),
+                     "the rig has %d joints, and the budget is %d", rig->found.joint_count, settings->max_joints);
+}
+
+static void report(job_t *job, const document_t *document, const known_rig_t *rig)
+{
+    arena_t *arena = job->scratch;
+    const skeleton_t *skeleton = &rig->skeleton;
+    const int64_t triangles = document_triangle_count(arena, document);
+    json_put_int(arena, job->results, "triangles", triangles);
+    json_t *clips = json_put_array(arena, job->results, "clips");
+    for (int c = 0; c < document->clips.count; c++)
+        json_put_string(arena, clips, NULL, document->clips.items[c].name);
+    json_put_string(arena, job->results, "plan", skeleton->joints.count ? plan_name(skeleton->plan) : NULL);
+    json_t *joints = json_put_array(arena, job->results, "joints");
+    for (int j = 0; j < skeleton->joints.count; j++) {
+        json_t *entry = json_put_object(arena, joints, NULL);
+        json_put_string(arena, entry, "name", rig->found.joints[j].joint.name);
+        json_put_string(arena, entry, "role", role_text(skeleton->joints.items[j].role).text);
+        json_put_int(arena, entry, "parent", rig->found.joints[j].joint.parent);
+    }
+    job->summary = arena_format(arena, "%lld triangles, %d joints, %d clip%s", (long long)triangles,
+                                skeleton->joints.count, document->clips.count, document->clips.count == 1 ? "" : "s");
+}
+
+static void split_clips(const job_t *job, document_t *document)
+{
+    file_labels_t labels = {0};
+    for (int c = 0; c < document->clips.count; c++) {
+        const char *label = path_label(job->scratch, &labels, document->clips.items[c].name, "clip");
+        PUSH(job->arena, job->saving->attachments,
+             {arena_format(job->arena, "@%s", label), .document = document_of_clip(job->arena, document, c)});
+    }
+    document->clips.count = 0;
+}
 
 static document_t *convert(job_t *job)
 {
-    job->summary = "converted";
-    return document_derive(job->arena, job->document);
+    const settings_t *settings = job->settings;
+    job->saving->options =
+        (write_options_t){.unit = unit_lengths[settings->units],
+                          .axes = settings->axes,
+                          .compress = settings->compress,
+                          .clip = settings->clip ? arena_format(job->arena, "%s", settings->clip) : NULL,
+                          .vrm = vrm_options_of(job->arena, &settings->vrm)};
+    known_rig_t rig = recover_rig(job->scratch, job->document);
+    document_t *document = fit_rig(job, document_derive(job->arena, job->document), &rig);
+    if (settings->influences)
+        fit_weights(job, document, settings->influences);
+    fit_textures(job, document);
+    check_budgets(job, document, &rig);
+    report(job, document, &rig);
+    if (settings->split_clips)
+        split_clips(job, document);
+    return document;
 }
 
 const stage_t convert_stage = {
-    .info = {"convert", "Save a model in another format.", "The extension of -o chooses the format.",
-             "sinew convert hero.glb -o hero.fbx"},
+    .info =
+        {"convert", "Save a model in another format, or as an engine wants it.",
+         "The extension of -o chooses the format, and what that cannot hold is reported. A rig from anywhere has its "
+         "roles recovered, and can take an engine's names, joints and rest pose with its clips carried along.",
+         "sinew convert hero.glb --target unreal -o hero.fbx"},
+    .options = options,
+    .option_count = COUNT_OF(options),
+    .results = results,
+    .result_count = COUNT_OF(results),
+    .settings_size = sizeof(settings_t),
     .run = convert,
 };
