@@ -4,17 +4,13 @@
 #include "base/text.h"
 #include "io/3mf/3mf.h"
 #include "io/bvh/bvh.h"
+#include "io/fbx/read.h"
 #include "io/fbx/write.h"
 #include "io/gltf/gltf.h"
 #include "io/obj/obj.h"
 #include "io/ply/ply.h"
 #include "io/stl/stl.h"
 #include "io/usd/usd.h"
-
-static bool is_fbx(bytes_t bytes)
-{
-    return bytes_match(bytes, 0, "Kaydara FBX") || bytes_match(bytes_unmarked(bytes), 0, "; FBX");
-}
 
 static bool is_zip(bytes_t bytes)
 {
@@ -30,7 +26,7 @@ static bool is_blend(bytes_t bytes)
 static const format_t FORMATS[] = {
     {"GLB", ".glb", .recognise = glb_recognise, .read = glb_read, .write = glb_write},
     {"glTF", ".gltf", .recognise = gltf_recognise, .read = gltf_read, .write = gltf_write},
-    {"FBX", ".fbx", .recognise = is_fbx, .write = fbx_write, .unit = 0.01, .axes = AXES_Y_UP},
+    {"FBX", ".fbx", .recognise = fbx_recognise, .read = fbx_read, .write = fbx_write, .unit = 0.01, .axes = AXES_Y_UP},
     {"BVH", ".bvh", .recognise = bvh_recognise, .read = bvh_read},
     {"PLY", ".ply", .recognise = ply_recognise, .read = ply_read, .write = ply_write, .unit = 1, .axes = AXES_Y_UP},
     {"USD", ".usda", .recognise = usd_recognise, .write = usda_write, .unit = 1, .axes = AXES_Y_UP},

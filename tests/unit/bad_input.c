@@ -45,7 +45,7 @@ TRIAL(bad_input, text_errors_name_the_place)
         {"{'name':'package'}", "not a model"},
         {"{'asset':{'version':'1.0'}}", "not glTF 2"},
         {"{'buffers':[{'uri':'gone.bin'}]," TRIANGLE "}", "gone.bin was not found"},
-        {"Kaydara FBX Binary  ", "this is FBX, which Sinew does not read; convert it to GLB"},
+        {"Kaydara FBX Binary  ", "the file is cut short"},
         {"ply\r\nformat ascii 1.0", "expected end_header"},
         {"solid a", "has no facets"},
         {"#usda 1.0", "this is USD"},
