@@ -28,14 +28,18 @@ static const format_t FORMATS[] = {
     {"glTF", ".gltf", .recognise = gltf_recognise, .read = gltf_read, .write = gltf_write},
     {"FBX", ".fbx", .recognise = fbx_recognise, .read = fbx_read, .write = fbx_write, .unit = 0.01, .axes = AXES_Y_UP},
     {"BVH", ".bvh", .recognise = bvh_recognise, .read = bvh_read},
-    {"PLY", ".ply", .recognise = ply_recognise, .read = ply_read, .write = ply_write, .unit = 1, .axes = AXES_Y_UP},
+    {"PLY", ".ply", .recognise = ply_recognise, .read = ply_read, .write = ply_write, .unit = 1, .axes = AXES_Y_UP,
+     .still = true},
     {"USD", ".usda", .recognise = usd_recognise, .write = usda_write, .unit = 1, .axes = AXES_Y_UP},
     {"USDZ", ".usdz", .recognise = usdz_recognise, .write = usdz_write, .unit = 1, .axes = AXES_Y_UP},
-    {"3MF", ".3mf", .recognise = tmf_recognise, .read = tmf_read, .write = tmf_write, .unit = 0.001, .axes = AXES_Z_UP},
+    {"3MF", ".3mf", .recognise = tmf_recognise, .read = tmf_read, .write = tmf_write, .unit = 0.001, .axes = AXES_Z_UP,
+     .still = true},
     {"a zip archive with no 3MF model in it", ".zip", .recognise = is_zip},
     {"Blender's own format", ".blend", .recognise = is_blend},
-    {"STL", ".stl", .recognise = stl_recognise, .read = stl_read, .write = stl_write, .unit = 0.001, .axes = AXES_Z_UP},
-    {"OBJ", ".obj", .recognise = obj_recognise, .read = obj_read, .write = obj_write, .unit = 1, .axes = AXES_Y_UP},
+    {"STL", ".stl", .recognise = stl_recognise, .read = stl_read, .write = stl_write, .unit = 0.001, .axes = AXES_Z_UP,
+     .still = true},
+    {"OBJ", ".obj", .recognise = obj_recognise, .read = obj_read, .write = obj_write, .unit = 1, .axes = AXES_Y_UP,
+     .still = true},
 };
 
 const format_t *format_to_read(arena_t *arena, bytes_t bytes)

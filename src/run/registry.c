@@ -92,7 +92,7 @@ const stage_t *stage_having(const stage_t *stage, const option_t *option)
 
 const option_t *any_option(const char *name, spelling_t *spelling)
 {
-    const option_t *option = NULL;
+    const option_t *option = own_option(&convert_stage, name, spelling);
     for (int i = 0; !option && i < COUNT_OF(stages); i++)
         option = own_option(stages[i], name, spelling);
     return option;

@@ -26,7 +26,7 @@ const option_t *command_option(const stage_t *stage, const char *name, spelling_
 // Whichever of the stage and its lenders has this row in its table; NULL for a common option.
 const stage_t *stage_having(const stage_t *stage, const option_t *option);
 
-// The same as `command_option`, over every stage.
+// The same as `command_option`, over every stage, and `convert` first.
 const option_t *any_option(const char *name, spelling_t *spelling);
 
 // The first stage that makes an asset, or NULL.

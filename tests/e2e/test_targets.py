@@ -113,7 +113,11 @@ def test_twelve_unsorted_influences_are_capped_to_the_heaviest(shop):
 def test_textures_shrink_in_their_own_shape_and_encoding(shop, mapped):
     result = shop.call("convert", mapped, "--max-texture", 32)
     images = [Image.open(io.BytesIO(image)) for image in result.images()]
-    assert [(image.size, image.format) for image in images[-3:]] == [((32, 8), "PNG"), ((8, 8), "PNG"), ((32, 32), "JPEG")]
+    assert [(image.size, image.format) for image in images[-3:]] == [
+        ((32, 8), "PNG"),
+        ((8, 8), "PNG"),
+        ((32, 32), "JPEG"),
+    ]
     assert images[-3].getpixel((3, 3)) == (0, 200, 100) and result.images()[-2] == Glb(mapped).images()[-2]
 
 

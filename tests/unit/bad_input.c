@@ -66,7 +66,7 @@ TRIAL(bad_input, limits_hold_exactly)
 {
     const bytes_t twice = model_glb(arena, TRIANGLE ",'nodes':[{'mesh':0},{'mesh':0}]", (bytes_t){0});
     const bytes_t quad = bytes_of_text("v 0 0 0\nf 1 1 1 1\n");
-    read_options_t options = {IO_DEFAULT_LIMITS, NULL};
+    read_options_t options = {.limits = IO_DEFAULT_LIMITS};
     options.limits.triangles = 2;
     cr_expect(model_try(arena, twice, &options).document && model_try(arena, quad, &options).document);
     options.limits.triangles = 1;

@@ -244,8 +244,8 @@ TRIAL(gltf, files_are_found_only_where_they_may_be)
     EXPECT_NO_PART(model_saved_json(arena, outcome.document), "normalTexture");
     EXPECT_PART(model_saved_json(arena, outcome.document), "{'extensions':{'EXT_texture_webp':{'source':2}}}");
 
-    outcome =
-        model_try_file(arena, path, &(read_options_t){IO_DEFAULT_LIMITS, arena_format(arena, "%s/textures", folder)});
+    outcome = model_try_file(
+        arena, path, &(read_options_t){IO_DEFAULT_LIMITS, .assets = arena_format(arena, "%s/textures", folder)});
     cr_expect_eq(outcome.findings.list.count, 0);
     const bytes_t kept = model_reread(arena, outcome.document)->images.items[1].bytes, far = model_png(arena, 2);
     cr_expect(kept.size == far.size && memcmp(kept.data, far.data, far.size) == 0);

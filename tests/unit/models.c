@@ -58,7 +58,7 @@ static void read_model(void *argument)
 {
     attempt_t *attempt = argument;
     findings_t *findings = &attempt->outcome.findings;
-    const read_options_t options = attempt->options ? *attempt->options : (read_options_t){IO_DEFAULT_LIMITS, NULL};
+    const read_options_t options = attempt->options ? *attempt->options : (read_options_t){.limits = IO_DEFAULT_LIMITS};
     attempt->outcome.document = attempt->path
                                     ? io_read(findings->arena, attempt->path, &options, findings)
                                     : io_parse(findings->arena, "nowhere/model", attempt->bytes, &options, findings);

@@ -110,7 +110,7 @@ TRIAL(obj, a_material_file_outside_the_folder_is_missing)
     outcome_t outcome = model_try_file(arena, path, NULL);
     cr_expect_not_null(findings_find(&outcome.findings, "material_missing"));
     cr_expect_eq(outcome.document->materials.items[0].color[0], 1);
-    outcome = model_try_file(arena, path, &(read_options_t){IO_DEFAULT_LIMITS, folder});
+    outcome = model_try_file(arena, path, &(read_options_t){IO_DEFAULT_LIMITS, .assets = folder});
     cr_expect_eq(outcome.document->materials.items[0].color[0], 0);
 }
 
