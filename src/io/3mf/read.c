@@ -24,15 +24,15 @@ typedef struct {
     int use_count;
 } reader_t;
 
-// An archive ends with a record for each entry, which has its name.
+// Goes by the header before each entry, which an archive that is cut short still has.
 bool tmf_recognise(bytes_t bytes)
 {
-    enum { NAME_LENGTH_AT = 28, NAME_AT = 46 };
+    enum { NAME_LENGTH_AT = 26, NAME_AT = 30 };
     static const char ENDING[] = ".model";
     if (!bytes_match(bytes, 0, "PK\3\4"))
         return false;
-    for (size_t name = bytes.size; name >= NAME_AT; name--) {
-        if (!bytes_match(bytes, name - NAME_AT, "PK\1\2"))
+    for (size_t name = NAME_AT; name < bytes.size; name++) {
+        if (!bytes_match(bytes, name - NAME_AT, "PK\3\4"))
             continue;
         uint16_t length;
         memcpy(&length, bytes.data + name - NAME_AT + NAME_LENGTH_AT, sizeof length);
