@@ -1,13 +1,14 @@
 #include "body/scheme.h"
 
 #include "base/builtin.h"
-#include "base/json.h"
-#include "base/spelling.h"
+#include "base/form.h"
 #include "base/text.h"
 #include "body/naming.h"
 #include "body/plan_names.h"
 
 enum { NAMES_VERSION = 1, MOST_RULES = 4096, LONGEST_CHAIN = 32, LONGEST_TEXT = 255 };
+
+static const float LEAST_SINE = 0.9f; // between the two axes of a frame, which are then squared
 
 const char *const names_choices[] = {"auto",  "mixamo", "tripo", "unreal", "unity",
                                      "godot", "roblox", "vrm",   "plain",  NULL};
@@ -38,89 +39,18 @@ bool scheme_lacks(const scheme_t *scheme, role_t role)
     return false;
 }
 
-// A value, and where it is written.
-typedef struct {
-    arena_t *arena;
-    const char *place;
-    const json_t *value;
-} entry_t;
-
-static _Noreturn void refuse(entry_t entry, const char *problem)
+static const char *short_text(form_t form)
 {
-    fail(arena_context(entry.arena), FAILURE_INPUT, "%s: %s", entry.place, problem);
-}
-
-static entry_t member_of(entry_t object, const char *key)
-{
-    return (entry_t){object.arena, arena_format(object.arena, "%s, \"%s\"", object.place, key),
-                     json_get(object.value, key)};
-}
-
-static entry_t item_of(entry_t list, int index)
-{
-    return (entry_t){list.arena, list.place, json_at(list.value, index)};
-}
-
-static int length_of(entry_t list)
-{
-    if (list.value && (json_kind(list.value) != JSON_ARRAY || json_count(list.value) > MOST_RULES))
-        refuse(list, "expected a short list in square brackets");
-    return json_count(list.value);
-}
-
-static json_member_t first_of(entry_t object)
-{
-    if (object.value && json_kind(object.value) != JSON_OBJECT)
-        refuse(object, "expected an object in braces");
-    return json_first(object.value);
-}
-
-static const char *text_of(entry_t entry)
-{
-    const char *text = json_string(entry.value, "");
+    const char *text = json_string(form.json, "");
     if (!*text || strlen(text) > LONGEST_TEXT)
-        refuse(entry, "expected a short text in quotes");
+        form_fail(form, "expected a short text in quotes");
     return text;
 }
 
-// The word's position among `words`, which end with NULL.
-static int one_of(entry_t entry, const char *kind, const char *word, const char *const *words)
-{
-    spelling_t spelling = {.word = word};
-    const char *all = "use one of";
-    for (int i = 0; words[i]; i++) {
-        if (text_equal(word, words[i]))
-            return i;
-        spelling_offer(&spelling, words[i]);
-        all = arena_format(entry.arena, "%s%s %s", all, i ? "," : "", words[i]);
-    }
-    refuse(entry,
-           arena_format(entry.arena, "unknown %s '%s'; %s", kind, word, spelling_advice(entry.arena, &spelling, all)));
-}
-
-static int choice_of(entry_t entry, const char *const *words, int fallback)
-{
-    return entry.value ? one_of(entry, "value", text_of(entry), words) : fallback;
-}
-
-static void check_keys(entry_t object, const char *const *keys)
-{
-    for (json_member_t member = first_of(object); member.key; member = json_next(member))
-        (void)one_of(object, "key", member.key, keys);
-}
-
-static int count_of(entry_t entry, int fallback)
-{
-    const double count = entry.value ? json_number(entry.value, NAN) : fallback;
-    if (!(count >= 0 && count <= LONGEST_CHAIN) || count != floor(count))
-        refuse(entry, arena_format(entry.arena, "expected a whole number up to %d, or 0 for any", LONGEST_CHAIN));
-    return (int)count;
-}
-
 // A pattern is sound if it matches some role that has the numbers which it spells out.
-static const char *pattern_of(entry_t entry, const char *pattern)
+static const char *pattern_of(form_t form, const char *pattern)
 {
-    char *general = arena_format(entry.arena, "%s", pattern), *end = general;
+    char *general = arena_format(form.arena, "%s", pattern), *end = general;
     for (const char *at = pattern; *at; at++)
         if (*at < '0' || *at > '9' || end == general)
             *end++ = *at;
@@ -133,110 +63,109 @@ static const char *pattern_of(entry_t entry, const char *pattern)
                 for (role.digit = 0; role.digit < 2; role.digit++)
                     if (role_matches(role, general))
                         return pattern;
-    refuse(entry, arena_format(entry.arena, "'%s' matches no role; write one as in arm[*].left[1] or .end", pattern));
+    form_fail(form, "'%s' matches no role; write one as in arm[*].left[1] or .end", pattern);
 }
 
-static vec3 axis_of(entry_t entry)
+static quat frame_of(form_t form)
 {
-    vec3 axis;
-    for (int i = 0; i < 3; i++) {
-        const double value = json_number(json_at(entry.value, i), NAN);
-        if (json_count(entry.value) != 3 || !(fabs(value) < 1e6))
-            refuse(entry, "expected three numbers, such as [0, 1, 0]");
-        axis.at[i] = (float)value;
-    }
-    return v3_unit(axis);
-}
-
-static quat frame_of(entry_t entry)
-{
-    check_keys(entry, (const char *const[]){"x", "y", NULL});
-    const vec3 y = axis_of(member_of(entry, "y")), z = v3_cross(axis_of(member_of(entry, "x")), y);
-    if (v3_length(z) < 0.9f)
-        refuse(entry, "x and y must be directions at right angles");
+    vec3 x = {{0}}, y = {{0}};
+    form_allow(form, (const char *const[]){"x", "y", NULL});
+    (void)form_numbers(form, "x", x.at, 3);
+    (void)form_numbers(form, "y", y.at, 3);
+    y = v3_unit(y);
+    const vec3 z = v3_cross(v3_unit(x), y);
+    if (!(v3_length(z) > LEAST_SINE))
+        form_fail(form, "x and y must be directions at right angles");
     return quat_from_axes(v3_cross(y, v3_unit(z)), y, v3_unit(z));
 }
 
 // In a file the first match wins, and in a scheme the last, so the rules are added backwards.
-static void add_rules(entry_t rules, bool frames, scheme_t *scheme)
+static void add_rules(form_t rules, bool frames, scheme_t *scheme)
 {
     LIST(const char *) keys = {0};
-    for (json_member_t member = first_of(rules); member.key; member = json_next(member))
+    for (json_member_t member = json_first(rules.json); member.key; member = json_next(member))
         PUSH(rules.arena, keys, member.key);
-    if (keys.count > MOST_RULES)
-        refuse(rules, "there are too many rules; use * to stand for several roles");
+    if ((rules.json && json_kind(rules.json) != JSON_OBJECT) || keys.count > MOST_RULES)
+        form_fail(rules, "expected an object in braces, with at most %d roles", MOST_RULES);
     for (int i = keys.count - 1; i >= 0; i--) {
         const char *role = pattern_of(rules, keys.items[i]);
-        const entry_t rule = member_of(rules, role);
+        const form_t rule = form_field(rules, role);
         if (frames)
             PUSH(rules.arena, scheme->frames, (frame_rule_t){role, frame_of(rule)});
-        else if (name_form_is_sound(text_of(rule)))
-            PUSH(rules.arena, scheme->names, (name_rule_t){role, text_of(rule)});
+        else if (name_form_is_sound(short_text(rule)))
+            PUSH(rules.arena, scheme->names, (name_rule_t){role, short_text(rule)});
         else
-            refuse(rule, "a brace must hold one of the letters " NAME_FIELDS ", as in {S}Arm");
+            form_fail(rule, "a brace must hold one of the letters " NAME_FIELDS ", as in {S}Arm");
     }
 }
 
-static follower_t follower_of(entry_t entry)
+static follower_t follower_of(form_t form)
 {
-    check_keys(entry, (const char *const[]){"name", "parent", "follows", NULL});
-    const entry_t follows = member_of(entry, "follows"), parent = member_of(entry, "parent");
-    return (follower_t){text_of(member_of(entry, "name")), text_of(parent), text_of(follows.value ? follows : parent)};
+    form_allow(form, (const char *const[]){"name", "parent", "follows", NULL});
+    const char *name = short_text(form_field(form, "name")), *parent = short_text(form_field(form, "parent"));
+    return (follower_t){name, parent, form_text(form, "follows", parent)};
 }
 
-static void add_section(entry_t section, scheme_t *scheme)
+// The body's own bones are all that can bear its skin, so a pattern may not take the pelvis away.
+static const char *spare_pattern(form_t form)
 {
-    static const char *const keys[] = {"names", "frames", "axes",      "spine",    "neck", "requires",
+    const char *pattern = pattern_of(form, short_text(form));
+    if (role_matches((role_t){.part = PART_SPINE}, pattern))
+        form_fail(form, "a skeleton cannot do without its pelvis; \"spine\" sets the number of joints in the spine");
+    return pattern;
+}
+
+static void add_section(form_t section, scheme_t *scheme)
+{
+    static const char *const keys[] = {"names",  "frames",  "axes",      "spine",    "neck", "requires",
                                        "twists", "without", "followers", "as_biped", NULL};
     static const char *const needs[] = {"root", "root_link", "pelvis_link", "metacarpals", "clavicles", "toes", NULL};
     static const char *const axes[] = {"bone", "stance", "body", NULL};
     static const char *const twists[] = {"none", "single", "chains", "pairs", NULL};
-    if (!section.value)
+    if (!section.json)
         return;
-    check_keys(section, keys);
-    add_rules(member_of(section, "names"), false, scheme);
-    add_rules(member_of(section, "frames"), true, scheme);
-    scheme->axes = choice_of(member_of(section, "axes"), axes, (int)scheme->axes);
-    scheme->twists = choice_of(member_of(section, "twists"), twists, (int)scheme->twists);
-    scheme->spine_joints = count_of(member_of(section, "spine"), scheme->spine_joints);
-    scheme->neck_joints = count_of(member_of(section, "neck"), scheme->neck_joints);
-    const entry_t required = member_of(section, "requires"), without = member_of(section, "without");
-    const entry_t followers = member_of(section, "followers"), as_biped = member_of(section, "as_biped");
-    for (int i = 0; i < length_of(required); i++)
-        scheme->needs[one_of(required, "joint", text_of(item_of(required, i)), needs)] = true;
-    for (int i = 0; i < length_of(without); i++)
-        PUSH(section.arena, scheme->without, pattern_of(without, text_of(item_of(without, i))));
-    for (int i = 0; i < length_of(followers); i++)
-        PUSH(section.arena, scheme->followers, follower_of(item_of(followers, i)));
-    if (as_biped.value && json_kind(as_biped.value) != JSON_BOOL)
-        refuse(as_biped, "expected true or false");
-    scheme->as_biped = json_boolean(as_biped.value, scheme->as_biped);
+    form_allow(section, keys);
+    add_rules(form_field(section, "names"), false, scheme);
+    add_rules(form_field(section, "frames"), true, scheme);
+    scheme->axes = form_choice(section, "axes", axes, (int)scheme->axes);
+    scheme->twists = form_choice(section, "twists", twists, (int)scheme->twists);
+    scheme->spine_joints = form_whole(section, "spine", 0, LONGEST_CHAIN, scheme->spine_joints);
+    scheme->neck_joints = form_whole(section, "neck", 0, LONGEST_CHAIN, scheme->neck_joints);
+    scheme->as_biped = form_flag(section, "as_biped", scheme->as_biped);
+    const form_t required = form_field(section, "requires"), without = form_field(section, "without");
+    const form_t followers = form_field(section, "followers");
+    for (int i = 0; i < form_count(required, MOST_RULES); i++)
+        scheme->needs[form_word(required, "joint", short_text(form_item(required, i)), needs)] = true;
+    for (int i = 0; i < form_count(without, MOST_RULES); i++)
+        PUSH(section.arena, scheme->without, spare_pattern(form_item(without, i)));
+    for (int i = 0; i < form_count(followers, MOST_RULES); i++)
+        PUSH(section.arena, scheme->followers, follower_of(form_item(followers, i)));
 }
 
-static void add_file(entry_t file, convention_t *convention)
+static void add_file(form_t file, convention_t *convention)
 {
     for (plan_t plan = 0; plan < PLAN_COUNT; plan++) {
-        add_section(member_of(file, "all"), &convention->schemes[plan]);
+        add_section(form_field(file, "all"), &convention->schemes[plan]);
         if (plan != PLAN_BIPED)
-            add_section(member_of(file, "other"), &convention->schemes[plan]);
-        add_section(member_of(file, plan_name(plan)), &convention->schemes[plan]);
+            add_section(form_field(file, "other"), &convention->schemes[plan]);
+        add_section(form_field(file, plan_name(plan)), &convention->schemes[plan]);
     }
 }
 
-static void add_builtin(arena_t *arena, const char *name, convention_t *convention)
+static form_t open_file(arena_t *arena, const char *path, bytes_t text)
 {
-    add_file((entry_t){arena, name, json_parse(arena, builtin_file("names/%s.json", name), JSON_DEFAULT_LIMITS)},
-             convention);
+    return form_open(arena, path, text, "a names file", NAMES_VERSION);
 }
 
+// Each convention is written as its differences from the plain one.
 static convention_t *load_builtin(arena_t *arena, const char *name)
 {
     convention_t *convention = NEW(arena, convention_t, 1);
-    add_builtin(arena, "plain", convention);
+    add_file(open_file(arena, "plain", builtin_file("names/plain.json")), convention);
     if (text_equal(name, "auto"))
         convention->schemes[PLAN_BIPED] = load_builtin(arena, "mixamo")->schemes[PLAN_BIPED];
     else if (!text_equal(name, "plain"))
-        add_builtin(arena, name, convention);
+        add_file(open_file(arena, name, builtin_file("names/%s.json", name)), convention);
     return convention;
 }
 
@@ -245,31 +174,14 @@ const convention_t *convention_builtin(arena_t *arena, const char *name)
     return load_builtin(arena, name);
 }
 
-typedef struct {
-    entry_t file;
-    bytes_t text;
-} parsing_t;
-
-static void parse_text(void *argument)
-{
-    parsing_t *parsing = argument;
-    parsing->file.value = json_parse(parsing->file.arena, bytes_unmarked(parsing->text), JSON_DEFAULT_LIMITS);
-}
-
 const convention_t *convention_parse(arena_t *arena, const char *path, bytes_t text)
 {
-    context_t *context = arena_context(arena);
-    parsing_t parsing = {{.arena = arena, .place = path}, text};
-    if (!context_try(context, parse_text, &parsing))
-        fail(context, context->failure, "%s: %s", path, context->message);
-    const entry_t file = parsing.file;
-    if (json_number(json_get(file.value, "version"), 0) != NAMES_VERSION)
-        refuse(file, "a names file must have \"version\": 1, which is the one that this Sinew reads");
+    const form_t file = open_file(arena, path, text);
     const char *keys[PLAN_COUNT + 5] = {[PLAN_COUNT] = "version", "base", "all", "other"};
     for (plan_t plan = 0; plan < PLAN_COUNT; plan++)
         keys[plan] = plan_name(plan);
-    check_keys(file, keys);
-    const int base = choice_of(member_of(file, "base"), names_choices, -1);
+    form_allow(file, keys);
+    const int base = form_choice(file, "base", names_choices, -1);
     convention_t *convention = load_builtin(arena, base < 0 ? "plain" : names_choices[base]);
     add_file(file, convention);
     return convention;

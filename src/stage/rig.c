@@ -1,7 +1,9 @@
 // sinew rig: a skeleton and weights for a model.
 #include "body/adopt.h"
 #include "body/design.h"
+#include "body/joints.h"
 #include "body/plan_names.h"
+#include "motion/like.h"
 #include "skin/rows.h"
 #include "stage/names.h"
 #include "stage/objects.h"
@@ -10,7 +12,8 @@ typedef struct {
     int plan; // in `plan_choices`
     int max_joints;
     vec3 up, forward;
-    bool no_fingers, root, twist, sockets;
+    bool no_fingers, root, twist, sockets, no_clips;
+    const document_t *like;
     const input_file_t *hints, *names;
     bytes_t *save_hints;
     object_settings_t objects;
@@ -23,6 +26,12 @@ static const option_t options[] = {
       .choices = plan_choices},
      FIELD(plan)},
     NAMES_OPTION(settings_t),
+    {{"like", SINEW_OPTION_MODEL, "RIGGED",
+      .help = "Fit exactly this model's skeleton, so that its clips play as they are, and bring them along. It wins over "
+              "the options that name, add or remove joints."},
+     FIELD(like), .overrides = "names root twist sockets no-fingers max-joints rest"},
+    {{"no-clips", SINEW_OPTION_FLAG, .help = "Leave behind the clips of the model that --like names."},
+     FIELD(no_clips), .companion = "like"},
     {{"up", SINEW_OPTION_DIRECTION, "AXIS",
       .help = "Which way is up, if it is found wrongly: +y, -z and so on, or X,Y,Z. The model is not turned."},
      FIELD(up)},
@@ -120,20 +129,74 @@ static void report_rig(job_t *job, const fit_t *fit, const weights_t *weights)
                                 skeleton->joints.count, (int)(100 * fit->confidence));
 }
 
+static reference_t read_reference(const job_t *job, const settings_t *settings)
+{
+    const reference_t reference = {settings->like, recover_rig(job->scratch, settings->like),
+                                   .with_clips = !settings->no_clips};
+    if (!reference.rig.found.joint_count)
+        fail(arena_context(job->scratch), FAILURE_INPUT, "--like: that model has no skeleton; give one that is rigged");
+    if (joint_with_role(&reference.rig.skeleton, (role_t){.part = PART_SPINE}) < 0)
+        fail(arena_context(job->scratch), FAILURE_INPUT,
+             "--like: no spine was recognised in that skeleton, so it cannot be laid on a body; use --names instead");
+    if (settings->names || settings->root || settings->twist || settings->sockets || settings->no_fingers ||
+        settings->max_joints)
+        findings_add(job->findings, SEVERITY_INFO, "like_overrides", NULL,
+                     "--like sets the whole skeleton, so the options that name, add or remove joints were passed over");
+    return reference;
+}
+
+// The body is fitted as one of the reference's kind, with all the joints that it can have.
+static wishes_t wishes_like(arena_t *arena, wishes_t own, const reference_t *reference)
+{
+    const plan_t plan = reference->rig.skeleton.plan;
+    if (own.fit.plan_given && own.fit.plan != plan)
+        fail(arena_context(arena), FAILURE_INPUT, "--like: that skeleton's plan is %s, not %s; leave --plan out",
+             plan_name(plan), plan_name(own.fit.plan));
+    return (wishes_t){.fit = {.plan_given = true, .plan = plan, .up = own.fit.up, .forward = own.fit.forward},
+                      .hints = own.hints,
+                      .convention = convention_builtin(arena, "auto")};
+}
+
+static void report_likeness(const job_t *job, const likeness_t *likeness)
+{
+    for (int j = 0; j < likeness->skeleton.joints.count; j++)
+        if (likeness->astray[j])
+            findings_add(job->findings, SEVERITY_INFO, "joint_unmatched",
+                         "if the body has that part, move the joint into it and run 'sinew skin --only JOINT'",
+                         "nothing was found on this body for the joint \"%s\", so it has no weight",
+                         likeness->skeleton.joints.items[j].name);
+    const mat4 floor = mat4_from_transform(likeness->floor);
+    if (!mat4_is_identity(&floor))
+        findings_add(job->findings, SEVERITY_INFO, "like_placed",
+                     "to do without it, first give the model the reference's size, place and facing",
+                     "this body is %d%% of the reference's size, or stands otherwise, so the node \"Placement\" above "
+                     "the skeleton carries the difference", (int)lesser(100 * likeness->size, 1e9f));
+}
+
 static document_t *rig(job_t *job)
 {
     const settings_t *settings = job->settings;
     arena_t *scratch = job->scratch;
-    const wishes_t wishes = read_wishes(scratch, settings);
+    reference_t reference = settings->like ? read_reference(job, settings) : (reference_t){0};
+    const wishes_t own = read_wishes(scratch, settings);
+    const wishes_t wishes = settings->like ? wishes_like(scratch, own, &reference) : own;
     const document_t *bare = without_rig(job, settings->objects.mesh);
     const objects_t objects = gather_objects(scratch, bare, &settings->objects);
-    const fit_t fit = design_skeleton(scratch, &objects.surface, &wishes);
+    fit_t fit = design_skeleton(scratch, &objects.surface, &wishes);
+    if (settings->save_hints)
+        *settings->save_hints = bytes_of_text(hints_print(scratch, &fit.skeleton));
+    if (settings->like) {
+        reference.likeness = liken_skeleton(scratch, &reference.rig.skeleton, &fit.skeleton);
+        fit.skeleton = reference.likeness.skeleton;
+        report_likeness(job, &reference.likeness);
+    }
     weights_t weights = bind_objects(scratch, &objects, &fit.skeleton);
     hold_rigid_objects(scratch, &objects, &fit.skeleton, &weights);
     report_doubts(job, &fit);
     report_rig(job, &fit, &weights);
-    if (settings->save_hints)
-        *settings->save_hints = bytes_of_text(hints_print(scratch, &fit.skeleton));
+    if (settings->like)
+        return document_attach_like(job->arena, bare, &objects.gathered, rows_for_document(&weights), &reference,
+                                    job->findings);
     const rig_t made = {rig_joints_of(scratch, &fit.skeleton), fit.skeleton.joints.count, rows_for_document(&weights),
                         plan_name(fit.skeleton.plan)};
     return document_attach_rig(job->arena, bare, &objects.gathered, &made, job->findings);
