@@ -7,6 +7,7 @@
 static const float MOST_PULL = 0.35f;  // of a point's distance from its bones
 static const float SAME_WEIGHTS = 0.5f; // the weight that coincident points have in common, if they are of one surface
 static const float NEAR_BONE = 1e-3f;  // in sizes
+static const float WEB_STRETCH = 2.5f; // of a triangle's outline
 enum { POINTS_A_CHUNK = 2048 };
 
 typedef struct {
@@ -127,6 +128,24 @@ reshaped_t reshape_skin(arena_t *arena, const stance_t *stance, const soup_t *so
     close_seams(scratch, &skinning);
     arena_close(scratch);
     return shape;
+}
+
+float reshape_webbing(const soup_t *soup, const reshaped_t *shape)
+{
+    double whole = 0, webbed = 0;
+    for (int t = 0; t < soup->triangle_count; t++) {
+        const int *corners = soup->corners + 3 * (size_t)t;
+        float before = 0, after = 0;
+        for (int i = 0; i < 3; i++) {
+            before += v3_distance(soup->points[corners[i]], soup->points[corners[(i + 1) % 3]]);
+            after += v3_distance(shape->points[corners[i]], shape->points[corners[(i + 1) % 3]]);
+        }
+        const vec3 a = shape->points[corners[0]], b = shape->points[corners[1]], c = shape->points[corners[2]];
+        const float area = v3_length(v3_cross(v3_sub(b, a), v3_sub(c, a)));
+        whole += area;
+        webbed += after > WEB_STRETCH * before ? area : 0;
+    }
+    return whole > 0 ? (float)(webbed / whole) : 0;
 }
 
 static attributes_t turn_vectors(arena_t *arena, attributes_t attributes, const quat *turns)

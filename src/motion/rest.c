@@ -12,6 +12,7 @@ static const float RIGID = 0.02f;         // the most stretch in a motion that c
 static const float POSED = 2 * DEGREES;   // a joint that rests this far from its bind pose was posed
 static const float FLOOR_BELOW = 0.15f, FLOOR_ABOVE = 0.5f; // in sizes: how far a body in action strays from a floor at 0
 static const float NOTABLE_DEVIATION = 0.03f;               // in sizes
+static const float NOTABLE_WEBBING = 0.01f; // of the surface
 
 // Moves each joint in world space; a node that is no joint keeps its place under its parent.
 static void move_joints(arena_t *arena, document_t *document, const found_skeleton_t *found, const mat4 *motions)
@@ -209,6 +210,10 @@ rested_t document_set_rest(arena_t *arena, const document_t *document, const kno
     const float deviation = clips_deviation(scratch, document, result);
     report_left_behind(result, &gathered, &stance, findings);
     report_missing_limbs(&stance, findings);
+    if (reshape_webbing(&gathered.soup, &shape) > NOTABLE_WEBBING)
+        findings_add(findings, SEVERITY_WARNING, "skin_stretched",
+                     "part the limbs that touch in a modelling tool, or start from a pose in which they do not",
+                     "the skin is drawn out into webs where parts of the body were joined or shared their weights");
     if (deviation > NOTABLE_DEVIATION * stance.size)
         findings_add(findings, SEVERITY_WARNING, "skin_deviates", "look at the shoulders and hips as the clips play",
                      "clips move the joints as before, but the skin by up to %d%% of the model's size differently",

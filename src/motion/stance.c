@@ -186,6 +186,8 @@ void stance_take(stance_t *stance, rest_t rest)
             turn_body(stance, rest, pitch);
         }
     }
+    if (stance->plan == PLAN_BIPED || stance->plan == PLAN_QUADRUPED)
+        stance_match_sides(stance);
     for (int i = 0; i < stance->count; i++) { // each beside its carrier's, so that they blend the short way round
         stance_bone_t *bone = &stance->bones[stance->order[i]];
         bone->turn = quat_beside(stance_turn(stance, stance->order[i]), stance_turn(stance, bone->carrier));

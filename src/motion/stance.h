@@ -51,7 +51,9 @@ void stance_stand_upright(stance_t *stance, int left_leg);
 void stance_stand_legs(stance_t *stance, int left_leg);
 void stance_spread_legs(stance_t *stance);
 void stance_mirror_limbs(stance_t *stance, int left, float left_share);
+void stance_face_forward(stance_t *stance, int head);
 void stance_place(stance_t *stance);
+void stance_match_sides(stance_t *stance); // slides placed arms and legs a little, until their ends mirror each other
 
 // A bone that the stance turns, or -1.
 int stance_bone(const stance_t *stance, role_t role);

@@ -11,7 +11,10 @@ static const float FOOT_SLOPE = 28 * DEGREES, SOLE_RANGE = 36 * DEGREES;
 static const float SOLE_PLAY = 25 * DEGREES; // a settled foot that is this near to flat is flat already
 static const float TOE_PLAY = 15 * DEGREES;
 static const float HOCK_HEIGHT = 0.25f, HOCK_SLOPE = 45 * DEGREES; // in legs: an ankle this high and steep is a hock
-static const float OWN_STRIDE = 22 * DEGREES, ACTION_STRIDE = 6 * DEGREES; // of a standing leg from upright
+static const float ACTION_STRIDE = 8 * DEGREES; // of a standing leg from upright, that is left alone
+static const float FORELEG_ZIGZAG = 15 * DEGREES, HIND_LEG_ZIGZAG = 32 * DEGREES; // of a standing leg's bones
+static const float PAW_LEAN = 20 * DEGREES; // the least, forward
+static const float SPRAWL = 0.45f; // a leg that reaches out by this share of its span is a lizard's or a frog's
 static const float UNEVEN_FAN = 15 * DEGREES; // of an insect's leg from its even place, that is left alone
 enum { SOLE_STEPS = 37, MOST_LEG_PAIRS = 16, PERSON_LEG_BONES = 4 };
 
@@ -38,6 +41,32 @@ static void turn_chain(stance_t *stance, int first, quat turn)
     stance_add_turn(stance, first, turn);
 }
 
+// Opens a folded leg to the zigzag that a standing one has. Its last bone may lie forward along the ground.
+static void unfold_legs(stance_t *stance, int left_leg)
+{
+    const vec3 span = stance_span(stance, left_leg);
+    const float most = stance->bones[left_leg].role.pair == 0 ? FORELEG_ZIGZAG : HIND_LEG_ZIGZAG;
+    if (fabsf(span.x) > SPRAWL * v3_length(span))
+        return;
+    for (int b = left_leg; b >= 0 && stance->bones[b].twin >= 0; b = stance->bones[b].next) {
+        const vec3 along = stance_direction(stance, b);
+        const float lean = atan2f(along.z, -along.y);
+        const bool is_paw = stance->bones[b].role.index >= 2 && (stance->bones[b].next < 0 || stance->bones[b].role.index > 2);
+        const float wanted = is_paw ? clamp(lean, PAW_LEAN, PI / 2) : clamp(lean, -most, most);
+        turn_chain(stance, b, quat_from_angle(BODY_LEFT, lean - wanted));
+        turn_chain(stance, stance->bones[b].twin, quat_from_angle(BODY_LEFT, lean - wanted));
+    }
+}
+
+static void swing_under(stance_t *stance, int left_leg)
+{
+    const vec3 span = stance_span(stance, left_leg);
+    const float stride = atan2f(span.z, -span.y);
+    const quat swing = quat_from_angle(BODY_LEFT, stride - angle_tolerated(stride, ACTION_STRIDE));
+    turn_chain(stance, left_leg, swing);
+    turn_chain(stance, stance->bones[left_leg].twin, swing);
+}
+
 // A leg that was raised in a step is more folded than the one that bore the weight.
 void stance_stand_legs(stance_t *stance, int left_leg)
 {
@@ -46,13 +75,13 @@ void stance_stand_legs(stance_t *stance, int left_leg)
         return;
     const bool left_bears = v3_length(stance_span(stance, left_leg)) > v3_length(stance_span(stance, right_leg));
     stance_mirror_limbs(stance, left_leg, stance->settled ? 0.5f : (float)left_bears);
-    const vec3 span = stance_span(stance, left_leg);
-    const float stride = atan2f(span.z, -span.y);
-    if (stance->settled && stance->plan != PLAN_QUADRUPED)
+    if (stance->settled)
         return;
-    const float kept = angle_tolerated(stride, stance->settled ? OWN_STRIDE : ACTION_STRIDE);
-    turn_chain(stance, left_leg, quat_from_angle(BODY_LEFT, stride - kept));
-    turn_chain(stance, right_leg, quat_from_angle(BODY_LEFT, stride - kept));
+    swing_under(stance, left_leg);
+    if (stance->plan == PLAN_QUADRUPED) {
+        unfold_legs(stance, left_leg);
+        swing_under(stance, left_leg);
+    }
 }
 
 static bool is_digitigrade(const stance_t *stance, int thigh)

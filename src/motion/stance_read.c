@@ -1,7 +1,10 @@
 // Reads a rig as a body: which bone carries which, by their roles rather than by the hierarchy.
 #include "motion/stance.h"
 
-static const float SETTLED_SKEW = 0.03f; // the mean distance of limbs' tips from their twins' mirror images, in sizes
+static const float SETTLED_SKEW = 0.02f; // the mean distance of limbs' tips from their twins' mirror images, in sizes
+static const float SETTLED_TILT = 4 * DEGREES; // of its hips and shoulders
+static const float USUAL_AXIS = 75 * DEGREES; // a body that is within this of +Y up, or of facing +Z, was meant to be so
+static const float LEAP = 30 * DEGREES; // a quadruped whose legs reach this far forward or back is not standing
 
 bool stance_is_core(role_t role)
 {
@@ -179,8 +182,10 @@ static const bool *read_flesh(arena_t *arena, stance_t *stance, const vec3 *poin
     return weighted;
 }
 
-static vec3 nearest_axis(vec3 direction)
+static vec3 nearest_axis(vec3 direction, vec3 usual)
 {
+    if (v3_dot(v3_unit(direction), usual) > cosf(USUAL_AXIS))
+        return usual;
     int best = 0;
     for (int i = 1; i < 3; i++)
         best = fabsf(direction.at[i]) > fabsf(direction.at[best]) ? i : best;
@@ -192,8 +197,8 @@ static vec3 nearest_axis(vec3 direction)
 // A body in action leans and turns away from the axes along which it was meant to stand.
 static basis_t squared_basis(const skeleton_t *skeleton)
 {
-    const vec3 up = nearest_axis(skeleton->up), level = v3_reject(skeleton->forward, up);
-    return basis_facing(up, v3_length(level) > 0 ? nearest_axis(level) : v3_perpendicular(up), v3(0, 0, 0));
+    const vec3 up = nearest_axis(skeleton->up, BODY_UP), level = v3_reject(skeleton->forward, up);
+    return basis_facing(up, v3_length(level) > 0 ? nearest_axis(level, BODY_FORWARD) : v3_perpendicular(up), v3(0, 0, 0));
 }
 
 // Twins mirror each other about the plane that their chains' roots give. Legs count, or where there are none, any limb.
@@ -206,11 +211,17 @@ static bool is_settled(const stance_t *stance)
             !stance->bones[b].role.digit)
             across = v3_add(across, v3_sub(stance->bones[b].head, stance->bones[stance->bones[b].twin].head));
     across = v3_unit(across);
+    if (fabsf(across.y) > sinf(SETTLED_TILT))
+        return false;
     float skew = 0, count = 0;
     for (int b = 0; b < stance->count; b++) {
         const stance_bone_t *bone = &stance->bones[b];
         if (bone->twin < 0 || bone->role.digit || (has_legs && bone->role.part != PART_LEG))
             continue;
+        const vec3 span = stance_span(stance, b);
+        const bool walks_on_it = stance->plan == PLAN_QUADRUPED && !bone->role.index && fabsf(span.x) < -span.y / 2;
+        if (walks_on_it && fabsf(atan2f(span.z, -span.y)) > LEAP)
+            return false;
         const float offset = v3_dot(v3_sub(bone->tip, stance->bones[stance->pelvis].head), across);
         skew += v3_distance(v3_step(bone->tip, across, -2 * offset), stance->bones[bone->twin].tip);
         count++;

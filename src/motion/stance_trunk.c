@@ -4,10 +4,14 @@
 static const float FRAME_AGREEMENT = 2 * DEGREES; // between a joint's axis and the line across its limbs
 static const float OWN_LEAN = 14 * DEGREES, ACTION_LEAN = 4 * DEGREES; // of a biped's trunk, that is left alone
 static const float OWN_NOD = 30 * DEGREES, ACTION_NOD = 6 * DEGREES;   // of its head
-static const float MOST_CURVE = 12 * DEGREES; // of a spine bone from the trunk's line, in a biped caught in action
+static const float MOST_CURVE = 9 * DEGREES; // of a spine bone from the trunk's line, in a biped caught in action
 static const float MOST_CRANE = 25 * DEGREES; // likewise of a neck bone from upright
 static const float BALANCED = 40 * DEGREES;   // a biped with a tail that leans more is built so, as a dinosaur is
-static const float FISH_CURVE = 12 * DEGREES; // of a bone from level, that is left alone
+// How far forward of upright a quadruped carries its neck and its head, give or take.
+static const float BEAST_NECK = 55 * DEGREES, BEAST_NECK_PLAY = 45 * DEGREES;
+static const float BEAST_HEAD = 105 * DEGREES, BEAST_HEAD_PLAY = 25 * DEGREES;
+static const float FISH_CURVE = 8 * DEGREES; // of a bone from level, that is left alone
+static const float STRUT = 28 * DEGREES; // a fish bends less at one joint: such a bone runs through its flesh at a slant
 static const float SHORT_BONE = 0.02f;        // in sizes: too short for its direction to say how the flesh lies
 
 static bool is_trunk(role_t role)
@@ -134,10 +138,21 @@ static void limit_lean(stance_t *stance, int bone, float middle, float most)
         pitch_from(stance, bone, clamp(off, -most, most) - off);
 }
 
+// Without a marker at its end, a head's tip is a guess, and its joint's axes say more.
+static bool has_end_marker(const stance_t *stance, int bone)
+{
+    for (int b = 0; b < stance->count; b++)
+        if (stance->bones[b].carrier == bone && stance->bones[b].role.use == USE_END)
+            return true;
+    return false;
+}
+
 // A head's bone runs to its crown or to its snout, so whichever quarter turn is nearest is taken for level.
 static void level_head(stance_t *stance, int head)
 {
-    const vec3 along = stance_direction(stance, head);
+    const quat frame = quat_multiply(stance_turn(stance, head), stance->bones[head].frame);
+    const bool by_frame = frames_lie_across(stance) && !has_end_marker(stance, head);
+    const vec3 along = by_frame ? frame_axis_near(frame, BODY_UP) : stance_direction(stance, head);
     const float nod = remainderf(lean_of(along), PI / 2);
     if (v3_length(along) > 0)
         pitch_from(stance, head, angle_tolerated(nod, stance->settled ? OWN_NOD : ACTION_NOD) - nod);
@@ -162,14 +177,38 @@ static void raise_biped(stance_t *stance)
         level_head(stance, head);
 }
 
-// A snake's head keeps its angle to the neck only while that is slight.
+// An arched or hollow back is eased, and a head that grazes or howls is brought within its usual carriage.
+static void ease_quadruped(stance_t *stance)
+{
+    const float lean = lean_of(stance_span(stance, stance->pelvis));
+    for (int b = stance->pelvis; b >= 0; b = stance->bones[b].next)
+        limit_lean(stance, b, lean, MOST_CURVE);
+    for (int b = stance_bone(stance, (role_t){.part = PART_NECK}); b >= 0; b = stance->bones[b].next)
+        limit_lean(stance, b, BEAST_NECK, BEAST_NECK_PLAY);
+    const int head = stance_bone(stance, (role_t){.part = PART_HEAD});
+    if (head >= 0)
+        limit_lean(stance, head, BEAST_HEAD, BEAST_HEAD_PLAY);
+}
+
+// A fish keeps the curve of its back, and a snake the slight angle of its head.
 static void lay_straight(stance_t *stance, int b)
 {
     const part_t part = stance->bones[b].role.part;
     const vec3 ahead = v3(0, 0, part == PART_TAIL ? -1 : 1), along = stance_direction(stance, b);
     const float tolerance = stance->plan == PLAN_AQUATIC || part == PART_HEAD ? FISH_CURVE : 0;
-    const float slope = angle_tolerated(asinf(clamp(along.y, -1, 1)), tolerance);
+    const float own = asinf(clamp(along.y, -1, 1));
+    const bool is_strut = stance->plan == PLAN_AQUATIC && fabsf(own) > STRUT;
+    const float slope = is_strut ? own : angle_tolerated(own, tolerance);
     stance_aim(stance, b, v3_step(v3_scale(ahead, cosf(slope)), BODY_UP, sinf(slope)));
+}
+
+// The angle by which the line from the tail's tip to the head rises, beyond what a fish's build may have.
+static float climb_of(const stance_t *stance)
+{
+    const int tail = stance_bone(stance, (role_t){.part = PART_TAIL});
+    const vec3 line = v3_sub(stance_span(stance, stance->pelvis), tail >= 0 ? stance_span(stance, tail) : v3(0, 0, 0));
+    const float climb = asinf(clamp(v3_unit(line).y, -1, 1));
+    return climb - angle_tolerated(climb, FISH_CURVE);
 }
 
 void stance_turn_trunk(stance_t *stance, float pitch)
@@ -177,7 +216,7 @@ void stance_turn_trunk(stance_t *stance, float pitch)
     const bool is_line = stance->plan == PLAN_SERPENTINE || stance->plan == PLAN_AQUATIC;
     const bool by_frames = frames_lie_across(stance);
     square_pelvis(stance);
-    stance_roll(stance, stance->pelvis, BODY_LEFT, pitch);
+    stance_roll(stance, stance->pelvis, BODY_LEFT, stance->plan == PLAN_AQUATIC ? climb_of(stance) : pitch);
     for (int i = 0; i < stance->count; i++) {
         const int b = stance->order[i];
         if (!is_trunk(stance->bones[b].role))
@@ -189,10 +228,14 @@ void stance_turn_trunk(stance_t *stance, float pitch)
         } else {
             if (by_frames)
                 centre_by_frame(stance, b);
-            if (b != stance->pelvis || !by_frames)
+            if (!by_frames || (b != stance->pelvis && (stance->bones[b].next >= 0 || has_end_marker(stance, b))))
                 centre_by_shape(stance, b);
+            if (stance->bones[b].role.part == PART_HEAD && (!by_frames || has_end_marker(stance, b)))
+                stance_face_forward(stance, b);
         }
     }
     if (stance->plan == PLAN_BIPED)
         raise_biped(stance);
+    else if (stance->plan == PLAN_QUADRUPED && !stance->settled)
+        ease_quadruped(stance);
 }
