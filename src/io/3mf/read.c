@@ -130,7 +130,7 @@ static void paint_corner(const reader_t *reader, const tmf_part_t *part, const t
                          face_corner_t *corner, faces_t *kind)
 {
     tmf_entry_t *entry = entry_of(reader, group, index);
-    if (!entry)
+    if (!entry || !group)
         return;
     if (group->kind == TMF_BASES) {
         kind->material = base_material(reader, entry);
