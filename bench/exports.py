@@ -1,5 +1,5 @@
 #!/usr/bin/python3 -B
-"""Checks what Sinew reads and writes on the corpus, with every independent reader that is installed.
+"""Checks what Sinew reads and writes on the corpus, with independent readers, those too heavy for CI among them.
 
 `formats`: each file converts with the manifest's triangle count, and matches its reference geometry.
 `motion`: each file opens, and has a clip.
@@ -21,6 +21,7 @@ import numpy as np
 ROOT = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(ROOT / "tests/readers"))
 
+import engines  # noqa: E402
 import posed  # noqa: E402
 from posed import Json  # noqa: E402
 
@@ -49,6 +50,8 @@ READERS: dict[str, tuple[str, Callable[[list[Json]], list[Json]]]] = {
     "sdk": (".fbx", posed.in_sdk),
     "blender": (".fbx", posed.in_blender),
     "round-trip": (".fbx", round_trip),
+    "openusd": (".usdz", engines.in_openusd),
+    "godot": (".glb", engines.in_godot),
 }
 
 
@@ -97,21 +100,22 @@ def check_posed(sources: list[Path], folder: Path, readers: list[str], most_clip
     requests = [{"file": source, "moments": posed.moments_of(source, most_clips=most_clips)} for source in sources]
     requests = [request for request in requests if request["moments"]]
     references = posed.in_three(requests)
-    exports: dict[str, list[Json]] = {}
     for name in readers:
         extension, read = READERS[name]
-        if extension not in exports:
-            exports[extension] = [
-                {**each, "file": convert(each["file"], folder / (each["file"].stem + extension))} for each in requests
-            ]
+        kept = 1 if extension == ".usdz" else None  # it holds the first clip alone
+        exports = [{"file": folder / (each["file"].stem + extension), "moments": each["moments"][:kept]} for each in requests]
         try:
-            answers = read(exports[extension])
+            for request, export in zip(requests, exports):
+                if not export["file"].exists():
+                    convert(request["file"], export["file"])
+            answers = read(exports)
         except (RuntimeError, OSError, subprocess.SubprocessError) as error:
             yield name, False, str(error)
             continue
-        for export, answer, reference in zip(exports[extension], answers, references):
-            gap = posed.worst_gap(answer, reference)
-            yield f"{name} {export['file'].name}", gap < TOLERANCE, f"{gap:.4%} in {len(export['moments'])} clips"
+        for export, answer, reference in zip(exports, answers, references):
+            gap, errors = posed.worst_gap(answer, {"moments": reference["moments"][:kept]}), answer.get("errors", [])
+            figure = "; ".join([f"{gap:.4%} in {len(export['moments'])} clips", *errors])
+            yield f"{name} {export['file'].name}", gap < TOLERANCE and not errors, figure
 
 
 def run_checks(options: argparse.Namespace, folder: Path) -> Iterator[Row]:

@@ -191,3 +191,18 @@ def test_the_same_bytes_on_any_number_of_threads(exports, shop):
     again = shop.new_path(".fbx")
     assert run("convert", exports.sources["acrobat"], "-o", again, "--threads", 1).returncode == 0
     assert again.read_bytes() == exports.files["acrobat"].read_bytes()
+
+
+def test_it_comes_back_as_it_went(exports):
+    back = {name: path.with_suffix(".back.glb") for name, path in exports.files.items()}
+    for name, path in back.items():
+        convert(exports.files[name], path)
+    answers = exports.ask(posed.in_three, back)
+    exports.assert_posed_alike(answers, back)
+    assert answers["acrobat"]["clips"] == CLIPS
+    source, result = Glb(exports.sources["acrobat"]), Glb(back["acrobat"])
+    assert result.images() == source.images() and len(result.triangles()) == len(source.triangles())
+    roles = [{model.nodes[n]["name"]: model.role(n) for n in model.joints} for model in (source, result)]
+    assert roles[0] == roles[1]
+    for kind in ("NORMAL", "TEXCOORD_0", "TEXCOORD_1", "COLOR_0"):
+        assert posed.gap(*(model.attribute(kind, "body")[:, :3] for model in (result, source))) < 1e-2, kind
