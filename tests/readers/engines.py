@@ -23,7 +23,7 @@ type="PackedScene"
 [params]
 meshes/compress=false
 materials/storage=0
-animation/fps=120
+animation/fps=60
 animation/optimizer/enabled=false
 """
 
