@@ -209,7 +209,8 @@ def test_gltf_and_meshopt_hold_the_same_numbers(shop, troupe):
     for primitive in (each for answer in answers for each in answer["primitives"]):
         triangles = np.reshape(primitive["indices"], (-1, 3)).tolist()
         primitive["indices"] = [min(each[k:] + each[:k] for k in range(3)) for each in triangles]
-    assert answers[0]["errors"] == [] and all(answer == answers[0] for answer in answers)
+    assert [answer["errors"] for answer in answers] == [[]] * 4
+    assert [answer == answers[0] for answer in answers] == [True] * 4
     assert len(Glb(paths[2]).binary) < len(Glb(paths[0]).binary) and len(os.listdir(paths[1].parent)) == 3
     for path in paths[1:]:
         back = shop.call("convert", path)

@@ -66,4 +66,4 @@ func _idle(_delta):
 	file.open("res://answers.json", File.WRITE)
 	file.store_string(to_json(answers))
 	file.close()
-	return true
+	quit()
