@@ -17,6 +17,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
+from scipy.spatial import cKDTree
 
 ROOT = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(ROOT / "tests/readers"))
@@ -69,14 +70,19 @@ def triangles_of(glb: Path) -> int:
     return under({"children": model["scenes"][model.get("scene", 0)]["nodes"]})
 
 
-def reference_gap(source: Path, notes: str, glb: Path) -> float:
-    """The notes give the unit and the up axis of the OBJ beside the source."""
+def reference_gap(source: Path, notes: str, glb: Path) -> tuple[float, int]:
+    """The notes give the unit and the up axis of the OBJ beside the source. Also returns its triangles: where it has
+    fewer than the model, it shows one object alone, and only its own points are held against the model."""
     lines = next(source.parent.glob("*.obj")).read_text().splitlines()
     points = np.array([line.split()[1:4] for line in lines if line.startswith("v ")], float)
     points *= next(size for unit, size in UNITS.items() if f"in {unit}" in notes)
     if "Z up" in notes:
         points = points[:, [0, 2, 1]] * [1, 1, -1]
-    return posed.gap(posed.in_three([{"file": glb, "moments": REST}])[0]["moments"][0], points)
+    found = posed.in_three([{"file": glb, "moments": REST}])[0]["moments"][0]
+    triangles = sum(len(line.split()) - 3 for line in lines if line.startswith("f "))
+    if triangles < triangles_of(glb):
+        found = np.array(found)[cKDTree(found).query(points)[1]]
+    return posed.gap(found, points), triangles
 
 
 def check_file(entry: Json, source: Path, glb: Path) -> tuple[bool, str]:
@@ -92,18 +98,22 @@ def check_file(entry: Json, source: Path, glb: Path) -> tuple[bool, str]:
     passed, figure = triangles == entry["triangles"], f"{triangles} of {entry['triangles']} triangles"
     if "reference geometry" not in notes:
         return passed, figure
-    gap = reference_gap(source, notes, glb)
-    return passed and gap < TOLERANCE, f"{figure}, {gap:.4%} from the reference"
+    gap, covered = reference_gap(source, notes, glb)
+    return passed and gap < TOLERANCE, f"{figure}, {gap:.4%} from the reference's {covered}"
 
 
 def check_posed(sources: list[Path], folder: Path, readers: list[str], most_clips: int) -> Iterator[Row]:
-    requests = [{"file": source, "moments": posed.moments_of(source, most_clips=most_clips)} for source in sources]
+    requests: list[Json] = [
+        {"file": source, "moments": posed.moments_of(source, most_clips=most_clips)} for source in sources
+    ]
     requests = [request for request in requests if request["moments"]]
     references = posed.in_three(requests)
     for name in readers:
         extension, read = READERS[name]
         kept = 1 if extension == ".usdz" else None  # it holds the first clip alone
-        exports = [{"file": folder / (each["file"].stem + extension), "moments": each["moments"][:kept]} for each in requests]
+        exports = [
+            {"file": folder / (each["file"].stem + extension), "moments": each["moments"][:kept]} for each in requests
+        ]
         try:
             for request, export in zip(requests, exports):
                 if not export["file"].exists():

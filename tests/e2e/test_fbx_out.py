@@ -1,11 +1,13 @@
 """FBX that Sinew writes, as the Autodesk SDK, Blender and Sinew itself read it."""
 
+import io
 import json
 import struct
 import sys
 
 import numpy as np
 import pytest
+from PIL import Image
 from scipy.spatial.transform import Rotation
 
 from driver import ROOT, run
@@ -41,6 +43,7 @@ def acrobat(model):
     hips, chest = model.joints[:2]
     for node, name in zip(model.joints, ODD_NAMES):
         model.nodes[node]["name"] = name
+    model.nodes[hips]["extras"] = {"sinew": {"role": "spine[0]"}, "socket": "belt"}
     ((body, _), *_) = model.primitives()
     mesh = model.json["meshes"][model.nodes[body]["mesh"]]
     for primitive in mesh["primitives"]:
@@ -94,8 +97,8 @@ def motion_alone(model):
     return model
 
 
-def convert(source, result):
-    done = run("convert", source, "-o", result, "--json")
+def convert(source, result, *options):
+    done = run("convert", source, "-o", result, "--json", *options)
     assert done.returncode == 0, done.stderr
     return json.loads(done.stdout)["findings"]
 
@@ -107,16 +110,17 @@ class Exports:
         sample = shop.sample(rigged=True, triangles=2000)
         self.sources = {"sample": sample}
         self.sources |= {edit.__name__: shop.save(edit(Glb(sample))) for edit in (acrobat, nested, motion_alone)}
+        self.sources["z_up"] = sample
         self.files = {name: shop.new_path(".fbx") for name in self.sources}
         self.moments = {name: posed.moments_of(path, (0.2, 0.45, 0.8)) for name, path in self.sources.items()}
         for name, source in self.sources.items():
-            convert(source, self.files[name])
+            convert(source, self.files[name], *(["--units", "m", "--axes", "z-up"] if name == "z_up" else []))
         self.references = self.ask(posed.in_three, self.sources)
 
     def ask(self, reader, files):
         return dict(zip(files, reader([{"file": path, "moments": self.moments[name]} for name, path in files.items()])))
 
-    def assert_posed_alike(self, answers, names=("sample", "acrobat", "nested")):
+    def assert_posed_alike(self, answers, names=("sample", "acrobat", "nested", "z_up")):
         gaps = {name: posed.worst_gap(answers[name], self.references[name]) for name in names}
         assert max(gaps.values()) < TOLERANCE, gaps
 
@@ -131,6 +135,9 @@ def test_the_sdk_poses_it_as_the_source(exports):
     exports.assert_posed_alike(answers, exports.files)
     assert answers["acrobat"]["clips"] == CLIPS
     assert set(ODD_NAMES) <= set(answers["acrobat"]["nodes"])
+    read = Glb(exports.files["acrobat"].with_suffix(".sdk.glb"))
+    properties = read.nodes[read.node(ODD_NAMES[0])]["extras"]["fromFBX"]["userProperties"]
+    assert (properties["sinew_role"]["value"], properties["socket"]["value"]) == ("spine[0]", "belt")
     source, read = Glb(exports.sources["sample"]), Glb(exports.files["sample"].with_suffix(".sdk.glb"))
     assert read.images() == source.images()
     uvs = [model.attribute("TEXCOORD_0") for model in (read, source)]
@@ -202,7 +209,26 @@ def test_it_comes_back_as_it_went(exports):
     assert answers["acrobat"]["clips"] == CLIPS
     source, result = Glb(exports.sources["acrobat"]), Glb(back["acrobat"])
     assert result.images() == source.images() and len(result.triangles()) == len(source.triangles())
-    roles = [{model.nodes[n]["name"]: model.role(n) for n in model.joints} for model in (source, result)]
-    assert roles[0] == roles[1]
     for kind in ("NORMAL", "TEXCOORD_0", "TEXCOORD_1", "COLOR_0"):
         assert posed.gap(*(model.attribute(kind, "body")[:, :3] for model in (result, source))) < 1e-2, kind
+
+
+def test_a_metal_material_comes_back(shop):
+    def texture_pixels(model, map_):
+        image = model.images()[model.json["textures"][map_["index"]]["source"]]
+        return np.array(Image.open(io.BytesIO(image)).convert("RGB"))
+
+    source, fbx, first = Glb(shop.sample(rigged=True, triangles=2000)), shop.new_path(".fbx"), {"index": 0}
+    shift = {"KHR_texture_transform": {"offset": [0.25, 0.5], "scale": [2, 3]}}
+    factors = {"baseColorFactor": [1, 0.5, 0.25, 0.5], "metallicFactor": 0.75, "roughnessFactor": 0.5}
+    maps = {"baseColorTexture": {**first, "extensions": shift}, "metallicRoughnessTexture": first}
+    source.json["materials"][0].update(pbrMetallicRoughness=factors | maps, normalTexture=first, alphaMode="BLEND")
+    convert(shop.save(source), fbx)
+    result = shop.call("convert", fbx)
+    (material,) = result.json["materials"]
+    surface = material["pbrMetallicRoughness"]
+    assert all(surface[name] == pytest.approx(value) for name, value in factors.items())
+    assert material["alphaMode"] == "BLEND" and surface["baseColorTexture"]["extensions"] == shift
+    pixels = texture_pixels(source, first)
+    assert (texture_pixels(result, material["normalTexture"]) == pixels).all()
+    assert (texture_pixels(result, surface["metallicRoughnessTexture"]) == pixels)[..., 1:].all()

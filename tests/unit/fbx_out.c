@@ -10,7 +10,8 @@ static primitive_t triangle_of(arena_t *arena, const vec3 *points, const vec3 *s
     const attributes_t target = attributes_with(arena, none, "POSITION", array_of(arena, SCALAR_F32, shifts, 3, 3));
     return (primitive_t){.shape = SHAPE_TRIANGLES,
                          .vertex_count = 3,
-                         .attributes = attributes_with(arena, none, "POSITION", array_of(arena, SCALAR_F32, points, 3, 3)),
+                         .attributes =
+                             attributes_with(arena, none, "POSITION", array_of(arena, SCALAR_F32, points, 3, 3)),
                          .targets = COPY(arena, attributes_t, &target, 1),
                          .corners = CORNERS,
                          .corner_count = 3,

@@ -1,4 +1,5 @@
 // Nodes, which FBX calls models.
+#include "base/text.h"
 #include "io/fbx/write_euler.h"
 #include "io/fbx/writer.h"
 
@@ -39,6 +40,8 @@ static void put_user_properties(const fbx_writer_t *writer, fbx_draft_t *propert
         PUT_PROPERTY(properties, "sinew_plan", "KString", "U", as_text(writer->document->plan));
     for (json_member_t each = json_first(json_get(node->source, "extras")); each.key; each = json_next(each)) {
         const json_kind_t kind = json_kind(each.value);
+        if (node->role && text_starts_with(each.key, "sinew_"))
+            continue;
         if (kind == JSON_BOOL)
             PUT_PROPERTY(properties, each.key, "bool", "U", as_int(json_boolean(each.value, false)));
         else if (kind == JSON_NUMBER)
