@@ -172,7 +172,7 @@ def test_openusd_agrees(shop, troupe, reference, quads):
 
 
 def test_godot_plays_the_clip(shop, plain):
-    request = {"file": convert(shop, plain, "a.glb")[0], "moments": MOMENTS}
+    request = {"file": convert(shop, plain, "a.glb")[0], "moments": posed.moments_of(plain, (0.3, 0.8))}
     assert posed.worst_gap(engines.in_godot([request])[0], posed.in_three([request])[0]) < 1e-3
 
 

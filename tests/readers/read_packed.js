@@ -32,7 +32,8 @@ async function read(file) {
     const primitives = [];
     scene.traverse(({ geometry }) => {
         if (!geometry) return;
-        const attributes = Object.values(geometry.attributes).concat(...Object.values(geometry.morphAttributes));
+        const named = [geometry.attributes, geometry.morphAttributes];
+        const attributes = named.flatMap((set) => Object.keys(set).sort().flatMap((name) => set[name]));
         primitives.push({ attributes: attributes.map(rowsOf), indices: Array.from(geometry.index.array) });
     });
     return {

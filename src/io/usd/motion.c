@@ -13,26 +13,37 @@ static const int MOST_CURVE_CUTS = 64; // between two keys
 static const double MOST_VALUES = 5e7; // samples times nodes
 static const double ON_FRAME = 1e-3;   // of a frame
 
+// The names of all but one, which may be NULL.
+static const char *list_clips(arena_t *arena, const document_t *document, const clip_t *except, int most)
+{
+    buffer_t list = {.arena = arena};
+    int count = 0;
+    for (const clip_t *clip = document->clips.items; clip < document->clips.items + document->clips.count; clip++)
+        if (clip != except && count++ < most)
+            buffer_format(&list, "%s'%s'", list.size ? ", " : "", clip->name ? clip->name : "");
+    if (count > most)
+        buffer_format(&list, " and %d more", count - most);
+    return buffer_string(&list);
+}
+
 static const clip_t *choose_clip(writing_t *writing, const document_t *document)
 {
+    enum { NAMES_IN_FINDING = 5, NAMES_IN_ERROR = 40 };
     const char *wanted = writing->options.clip;
     const clip_t *chosen = NULL;
-    buffer_t others = {.arena = writing->arena};
-    for (int c = 0; c < document->clips.count; c++) {
-        const clip_t *clip = &document->clips.items[c];
-        if (!chosen && (!wanted || text_equal(clip->name, wanted)))
-            chosen = clip;
-        else
-            buffer_format(&others, "%s'%s'", others.size ? ", " : "", clip->name ? clip->name : "");
-    }
+    for (int c = 0; !chosen && c < document->clips.count; c++)
+        if (!wanted || text_equal(document->clips.items[c].name, wanted))
+            chosen = &document->clips.items[c];
+    if (wanted && !document->clips.count)
+        fail(arena_context(writing->arena), FAILURE_INPUT, "the model has no clips; leave out --clip");
     if (wanted && !chosen)
-        fail(arena_context(writing->arena), FAILURE_INPUT, "the model has no clip '%s'; %s%s", wanted,
-             others.size ? "give --clip one of " : "leave out --clip", buffer_string(&others));
-    if (chosen && others.size)
+        fail(arena_context(writing->arena), FAILURE_INPUT, "the model has no clip '%s'; give --clip one of %s", wanted,
+             list_clips(writing->arena, document, NULL, NAMES_IN_ERROR));
+    if (chosen && document->clips.count > 1)
         findings_add(writing->findings, SEVERITY_WARNING, "format_cannot_hold",
                      "choose another with --clip, or write a file for each with --split-clips",
                      "%s holds one clip, so it has '%s' and not %s", writing->format, chosen->name ? chosen->name : "",
-                     buffer_string(&others));
+                     list_clips(writing->arena, document, chosen, NAMES_IN_FINDING));
     return chosen;
 }
 
