@@ -27,6 +27,7 @@ endif()
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(PACKAGES REQUIRED IMPORTED_TARGET draco expat json-c libturbojpeg libuv libwebp libzip spng stb zlib)
 find_package(meshoptimizer REQUIRED)
+find_package(embree REQUIRED)
 find_path(SUITESPARSE_INCLUDE ldl.h PATH_SUFFIXES suitesparse REQUIRED)
 find_library(AMD_LIBRARY amd REQUIRED)
 find_library(LDL_LIBRARY ldl REQUIRED) # LGPL: the shared library, never the archive
@@ -41,7 +42,8 @@ file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c src/*.cpp)
 add_library(sinew_core OBJECT ${core_sources} builtin_files.c)
 target_include_directories(sinew_core PUBLIC src include)
 target_include_directories(sinew_core SYSTEM PUBLIC ${SUITESPARSE_INCLUDE})
-target_link_libraries(sinew_core PUBLIC PkgConfig::PACKAGES meshoptimizer::meshoptimizer ${AMD_LIBRARY} ${LDL_LIBRARY} m)
+target_link_libraries(sinew_core PUBLIC PkgConfig::PACKAGES meshoptimizer::meshoptimizer embree
+    ${AMD_LIBRARY} ${LDL_LIBRARY} m)
 target_compile_definitions(sinew_core PRIVATE SINEW_BUILDING SINEW_VERSION="${PROJECT_VERSION}")
 
 add_library(sinew SHARED)

@@ -22,6 +22,7 @@ WRAPPERS = {
     "expat.h": "src/io/3mf/xml.c",
     "zip.h": "src/io/3mf/archive.c",
     "spng.h": "src/image/",
+    "embree": "src/geom/rays.c",
     "stb": "src/image/",
     "turbojpeg.h": "src/image/",
     "webp/": "src/image/",

@@ -22,6 +22,49 @@ void node_set_mesh(arena_t *arena, document_t *document, int *users, int node, m
     }
 }
 
+static void drop_morph_channels(arena_t *arena, document_t *document, const bool *chosen)
+{
+    int kept = 0;
+    for (int i = 0; i < document->clips.count; i++) {
+        clip_t clip = document->clips.items[i];
+        LIST(channel_t) channels = {0};
+        for (int c = 0; c < clip.channel_count; c++)
+            if (clip.channels[c].path != PATH_MORPH_WEIGHTS || !chosen[clip.channels[c].node])
+                PUSH(arena, channels, clip.channels[c]);
+        clip.channels = channels.items;
+        clip.channel_count = channels.count;
+        if (channels.count)
+            document->clips.items[kept++] = clip;
+    }
+    document->clips.count = kept;
+}
+
+void nodes_drop_meshes(arena_t *arena, document_t *document, const bool *chosen)
+{
+    arena_t *scratch = arena_open(arena);
+    const int *before = mesh_users(scratch, document);
+    for (int n = 0; n < document->nodes.count; n++) {
+        node_t *node = &document->nodes.items[n];
+        if (chosen[n]) {
+            node->mesh = node->skin = -1;
+            node->morph_weights = NULL;
+        }
+    }
+    drop_morph_channels(arena, document, chosen);
+    const int *after = mesh_users(scratch, document);
+    int *places = NEW(scratch, int, document->meshes.count + 1) + 1, kept = 0;
+    places[-1] = -1;
+    for (int m = 0; m < document->meshes.count; m++) {
+        places[m] = kept;
+        if (after[m] || !before[m] || document->foreign.extension)
+            document->meshes.items[kept++] = document->meshes.items[m];
+    }
+    document->meshes.count = kept;
+    for (int n = 0; n < document->nodes.count; n++)
+        document->nodes.items[n].mesh = places[document->nodes.items[n].mesh];
+    arena_close(scratch);
+}
+
 static void bake_meshes(arena_t *arena, document_t *document, const tree_t *tree, const bool *chosen)
 {
     arena_t *scratch = arena_open(arena);

@@ -97,3 +97,30 @@ gathered_t document_gather(arena_t *arena, const document_t *document, const cha
     return (gathered_t){
         {points, corners, layout.point_count, layout.triangle_count}, layout.spans.items, layout.spans.count};
 }
+
+int span_of_triangle(const gathered_t *gathered, int triangle)
+{
+    int low = 0;
+    for (int high = gathered->span_count; high - low > 1;) {
+        const int middle = low + (high - low) / 2;
+        if (gathered->spans[middle].first_triangle <= triangle)
+            low = middle;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+const primitive_t *span_primitive(const document_t *document, const span_t *span)
+{
+    return &document->meshes.items[span->mesh].primitives[span->primitive];
+}
+
+bool span_is_mirrored(const document_t *document, const gathered_t *gathered, const span_t *span)
+{
+    const int *own = span_primitive(document, span)->corners;
+    for (int t = 0; t < span->triangle_count; t++)
+        if (gathered->soup.corners[3 * (span->first_triangle + t)] != span->first_point + own[3 * t])
+            return true;
+    return false;
+}

@@ -24,3 +24,9 @@ gathered_t document_gather(arena_t *arena, const document_t *document, const cha
 
 // Whether the node, its mesh or a node above it has this name.
 bool object_is_named(const document_t *document, int node, const char *name);
+
+int span_of_triangle(const gathered_t *gathered, int triangle);
+const primitive_t *span_primitive(const document_t *document, const span_t *span);
+
+// Whether gathering reversed the span's triangles, as it does under a mirroring transform.
+bool span_is_mirrored(const document_t *document, const gathered_t *gathered, const span_t *span);

@@ -70,6 +70,11 @@ static mat4 blend(const placement_t *placement, const influences_t *influences, 
     return sum;
 }
 
+mat4 placement_at(const placement_t *placement, const influences_t *influences, int vertex)
+{
+    return placement->joints ? blend(placement, influences, vertex) : placement->whole;
+}
+
 static vec3 finite_point(arena_t *arena, vec3 point)
 {
     if (!isfinite(point.x + point.y + point.z))

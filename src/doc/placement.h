@@ -11,6 +11,9 @@ typedef struct {
 
 placement_t placement_of(arena_t *arena, const document_t *document, const tree_t *tree, int node);
 
+// The matrix that moves one vertex. The influences are read only if there are `joints`.
+mat4 placement_at(const placement_t *placement, const influences_t *influences, int vertex);
+
 // Fills a point a vertex, and fails if one is not finite. Returns whether the primitive is mirrored on the way.
 bool place_points(arena_t *arena, const placement_t *placement, const primitive_t *primitive, vec3 *points);
 
