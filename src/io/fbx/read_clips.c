@@ -94,11 +94,12 @@ static void add_layers(baker_t *baker, const fbx_object_t *stack)
         const fbx_object_t *object = stack->inputs.items[i].object;
         if (!fbx_is(object, "AnimationLayer", NULL) || fbx_property_integer(object, "Mute", 0))
             continue;
+        const int mode = (int)fbx_property_integer(object, "BlendMode", BLEND_ADD);
         fbx_layer_t *layer = NEW(baker->scratch, fbx_layer_t, 1);
         *layer = (fbx_layer_t){
             .object = object,
             .weight = lowest ? 100 : (float)fbx_property_number(object, "Weight", 100),
-            .adds = !lowest && fbx_property_integer(object, "BlendMode", 0) == 0,
+            .blend = lowest ? BLEND_PASS_THROUGH : (fbx_blend_t)clamp_int(mode, BLEND_ADD, BLEND_PASS_THROUGH),
             .composes_rotations = !lowest && fbx_property_integer(object, "RotationAccumulationMode", 0) == 0,
             .multiplies_scales = fbx_property_integer(object, "ScaleAccumulationMode", 0) == 0,
         };

@@ -61,13 +61,8 @@ static float automatic_slope(const fbx_key_t *before, const fbx_key_t *key, cons
 static void set_tcb_slopes(const fbx_key_t *before, fbx_key_t *key, const fbx_key_t *after, const float *numbers)
 {
     const float slack = 1 - numbers[0], continuity = numbers[1], bias = numbers[2];
-    if (before == key || after == key || after->time <= before->time) {
-        key->slope_in = key->slope_out = slack * chord(before, after);
-        return;
-    }
-    const float rate = slack / (float)(after->time - before->time);
-    const float in = rate * (1 + bias) * (key->value - before->value);
-    const float out = rate * (1 - bias) * (after->value - key->value);
+    const float share = before == key || after == key ? slack : slack / 2;
+    const float in = share * (1 + bias) * chord(before, key), out = share * (1 - bias) * chord(key, after);
     key->slope_in = (1 - continuity) * in + (1 + continuity) * out;
     key->slope_out = (1 + continuity) * in + (1 - continuity) * out;
 }
@@ -169,18 +164,24 @@ static float layer_weight(const fbx_layer_t *layer, double time)
     return clamp((keyed ? curve_value(track->curves[0], time) : layer->weight) / 100, 0, 1);
 }
 
+static float signed_power(float value, float power)
+{
+    return power == 1 ? value : copysignf(powf(fabsf(value), power), value);
+}
+
 static vec3 blend_track(const fbx_track_t *track, vec3 value, float weight, double time)
 {
     for (int i = 0; i < 3; i++) {
         if (!track->curves[i].count)
             continue;
         const float own = curve_value(track->curves[i], time);
-        if (!track->layer->adds)
-            value.at[i] = weight == 1 ? own : lerp(value.at[i], own, weight);
-        else if (track->driven == FBX_SCALING && track->layer->multiplies_scales)
-            value.at[i] *= copysignf(powf(fabsf(own), weight), own);
+        const fbx_blend_t blend = track->layer->blend;
+        const bool is_scale = track->driven == FBX_SCALING;
+        const float kept = blend == BLEND_ADD ? 1 : blend == BLEND_OVERRIDE ? 0 : 1 - weight;
+        if (is_scale && track->layer->multiplies_scales)
+            value.at[i] = (kept > 0 ? signed_power(value.at[i], kept) : 1) * signed_power(own, weight);
         else
-            value.at[i] += weight * own;
+            value.at[i] = kept * value.at[i] + weight * own;
     }
     return value;
 }
@@ -205,9 +206,10 @@ quat fbx_sample_rotation(const fbx_object_t *object, vec3 angles, int order, dou
             angles = blend_track(track, angles, weight, time);
             continue;
         }
-        const quat own = fbx_euler(blend_track(track, layer->adds ? v3(0, 0, 0) : angles, 1, time), order);
-        const quat whole = quat_multiply(layer->adds ? composed : quat_inverse(fbx_euler(angles, order)), own);
-        composed = quat_slerp(composed, whole, weight);
+        const bool adds = layer->blend == BLEND_ADD;
+        const quat own = fbx_euler(blend_track(track, adds ? v3(0, 0, 0) : angles, 1, time), order);
+        const quat whole = quat_multiply(adds ? composed : quat_inverse(fbx_euler(angles, order)), own);
+        composed = quat_slerp(composed, whole, layer->blend == BLEND_OVERRIDE ? 1 : weight);
     }
     return quat_multiply(fbx_euler(angles, order), composed);
 }

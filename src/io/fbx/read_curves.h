@@ -19,10 +19,13 @@ typedef struct {
     int count;
 } fbx_curve_t;
 
+// What a layer does to those below it: adds to them, hides them, or lets through what its weight leaves.
+typedef enum { BLEND_ADD, BLEND_OVERRIDE, BLEND_PASS_THROUGH } fbx_blend_t;
+
 typedef struct {
     const fbx_object_t *object;
     float weight; // a percentage
-    bool adds;    // to the layers below, rather than override them
+    fbx_blend_t blend;
     bool composes_rotations, multiplies_scales;
 } fbx_layer_t;
 
