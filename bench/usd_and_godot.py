@@ -48,7 +48,7 @@ def check_usd(requests: list[Json], references: list[Json], folder: Path) -> Ite
 
 
 def check_godot(requests: list[Json], references: list[Json], folder: Path) -> Iterator[Row]:
-    exports = [{**each, "file": convert(each["file"], folder / each["file"].name)} for each in requests]
+    exports: list[Json] = [{**each, "file": convert(each["file"], folder / each["file"].name)} for each in requests]
     for export, answer, reference in zip(exports, engines.in_godot(exports), references):
         gap = posed.worst_gap(answer, reference)
         yield f"godot {export['file'].name}", gap < TOLERANCE, f"{gap:.4%} in {len(export['moments'])} clips"
@@ -58,7 +58,9 @@ READERS = {"openusd": check_usd, "godot": check_godot}
 
 
 def check(sources: list[Path], folder: Path, readers: list[str], most_clips: int) -> Iterator[Row]:
-    requests: list[Json] = [{"file": each, "moments": posed.moments_of(each, most_clips=most_clips)} for each in sources]
+    requests: list[Json] = [
+        {"file": each, "moments": posed.moments_of(each, most_clips=most_clips)} for each in sources
+    ]
     requests = [request for request in requests if request["moments"]]
     references = posed.in_three(requests)
     for reader in readers:

@@ -58,7 +58,9 @@ def add_prop(model, morphs):
         shifts = model.array(attributes["POSITION"])[:, ::-1] * 0.2
         shifts[::2] = 0
         copy["targets"] = [{"POSITION": model.add_array(shifts)}, {"POSITION": model.add_array(shifts[:, [1, 2, 0]])}]
-    model.json["meshes"].append({"primitives": [copy], **({"extras": {"targetNames": [AWKWARD] * 2}} if morphs else {})})
+    model.json["meshes"].append(
+        {"primitives": [copy], **({"extras": {"targetNames": [AWKWARD] * 2}} if morphs else {})}
+    )
     return len(model.json["meshes"]) - 1
 
 
@@ -87,7 +89,9 @@ def troupe(shop, plain):
     drive(model, held, "weights", [0, 1], [0, 1, 1, 0])
     drive(model, cart, "translation", [0.1, 0.2, 0.8], [[0, 0, 0], [1, 0, 0], [0, 1, 0]], "STEP")
     drive(model, wheel, "rotation", [0, 0.913], [[0, 0, 0, 1], [0, 0.8, 0, -0.6]])
-    drive(model, wheel, "scale", [0, 1], [[0, 0, 0], [1, 1, 1], [3, 0, 0], [0, 2, 0], [1, 2, 1], [0, 0, 0]], "CUBICSPLINE")
+    drive(
+        model, wheel, "scale", [0, 1], [[0, 0, 0], [1, 1, 1], [3, 0, 0], [0, 2, 0], [1, 2, 1], [0, 0, 0]], "CUBICSPLINE"
+    )
     model.json["animations"].append({**model.json["animations"][0], "name": "wheel only"})
     model.json["animations"][1]["channels"] = model.json["animations"][0]["channels"][-2:]
     model.json["images"][0]["name"] = AWKWARD

@@ -89,7 +89,9 @@ class Stage:
         if "primvars:skel:jointIndices" not in mesh:
             return apply(mesh.world(time), points)
         rows = len(points) if len(mesh["primvars:skel:jointIndices"]) > 1 else 1
-        joints, weights = (np.reshape(mesh["primvars:skel:joint" + each], (rows, -1)) for each in ("Indices", "Weights"))
+        joints, weights = (
+            np.reshape(mesh["primvars:skel:joint" + each], (rows, -1)) for each in ("Indices", "Weights")
+        )
         blended = (self._skinning(skeleton, time)[joints] * weights[:, :, None, None]).sum(axis=1)
         points = apply(np.transpose(mesh["primvars:skel:geomBindTransform"]), points)
         return (blended[:, :3, :3] @ points[:, :, None])[:, :, 0] + blended[:, :3, 3]

@@ -208,7 +208,7 @@ static bytes_t put_view(packer_t *packer, json_t *list, view_t view, size_t offs
 {
     arena_t *arena = packer->arena;
     const bytes_t stream = packer->compress ? stream_encode(arena, view.bytes, view.row_size, view.mode) : (bytes_t){0};
-    const bool compressed = stream.size && stream.size + STREAM_OVERHEAD < view.bytes.size;
+    const bool compressed = view.row_size && stream.size && stream.size + STREAM_OVERHEAD < view.bytes.size;
     json_t *json = carry_object(arena, list, NULL, view.source, "buffer byteOffset byteLength");
     put_range(arena, json, compressed, compressed ? packer->unpacked_size : offset, view.bytes.size);
     if (view.stride)
