@@ -16,8 +16,11 @@ static const float UPRIGHT = 0.94f, NATURAL_CURVE = 0.85f;
 // How far Mixamo's foot points down and forward, and the sines between which a foot's slope is that of one set flat.
 static const float FOOT_DROP = 0.6f, FOOT_REACH = 0.8f, FLATTEST_FOOT = -0.1f, STEEPEST_FOOT = 0.9f;
 
+// In radians, from the T pose: an arm within the first is held in it, and then so is any bone within the second.
+static const float ARM_IN_T = 0.09f, BONE_IN_T = 0.6f;
+
 enum { X, Y, Z };
-enum { HAND = 2, SHIN = 1, FOOT = 2, THUMB = 1 };
+enum { HAND = 2, SHIN = 1, FOOT = 2, THUMB = 1, MOST_DIGITS = 8 };
 
 static bool is_trunk(part_t part)
 {
@@ -76,6 +79,14 @@ static vec3 trunk_start_x(const skeleton_t *skeleton, vec3 y)
     return skeleton->plan == PLAN_SERPENTINE && lies_flat ? v3_cross(skeleton->up, y) : body_left(skeleton);
 }
 
+// A thumb turns from where it lies in the T pose, which is not along the hand.
+static vec3 thumb_start_x(const joint_t *thumb, const joint_t *hand, vec3 y)
+{
+    const quat posed = quat_multiply(joint_frame(hand), quat_inverse(t_pose_frame((role_t){PART_ARM, .side = thumb->role.side})));
+    const quat usual = quat_multiply(posed, t_pose_frame(thumb->role));
+    return swing(quat_rotate(usual, v3(1, 0, 0)), quat_rotate(usual, v3(0, 1, 0)), y);
+}
+
 static vec3 carried_x(const skeleton_t *skeleton, const joint_t *joint, vec3 y)
 {
     const role_t role = joint->role;
@@ -85,6 +96,8 @@ static vec3 carried_x(const skeleton_t *skeleton, const joint_t *joint, vec3 y)
     const bool starts_chain = role.index == 0 && role.digit == 0;
     if (starts_chain && role.side != SIDE_MIDDLE && (role.part == PART_LEG || reaches_sideways(role.part)))
         return limb_start_x(skeleton, joint, y);
+    if (role.part == PART_ARM && role.digit == THUMB && role.index == 0)
+        return thumb_start_x(joint, parent, y);
     const bool turns_back = v3_dot(parent->axes[Y], y) < 0;
     return starts_chain && turns_back ? parent->axes[X] : swing(parent->axes[X], parent->axes[Y], y);
 }
@@ -133,10 +146,25 @@ static bool keeps_parent_frame(const skeleton_t *skeleton, const joint_t *joint,
     return level_head && above_chest && v3_dot(y, skeleton->joints.items[joint->parent].axes[Y]) > ALONG;
 }
 
+// A hand points at the middle of its knuckles, and any other bone at its tip.
+static vec3 aim_of(const skeleton_t *skeleton, const joint_t *joint)
+{
+    const role_t role = joint->role;
+    if (role.part != PART_ARM || role.index != HAND || role.digit || role.use != USE_BONE)
+        return joint->tip;
+    vec3 middle = joint->tip;
+    for (int digit = THUMB + 1, count = 0; digit <= MOST_DIGITS; digit++) {
+        const int knuckle = joint_with_role(skeleton, (role_t){PART_ARM, role.pair, role.side, .digit = digit});
+        if (knuckle >= 0)
+            middle = v3_lerp(middle, skeleton->joints.items[knuckle].position, 1 / (float)++count);
+    }
+    return v3_distance(middle, joint->position) > v3_distance(joint->tip, joint->position) / 2 ? middle : joint->tip;
+}
+
 static void orient(const skeleton_t *skeleton, joint_t *joint, bool level_head)
 {
     const role_t role = joint->role;
-    const vec3 y = v3_toward(joint->position, joint->tip);
+    const vec3 y = v3_toward(joint->position, aim_of(skeleton, joint));
     if (role.part == PART_ROOT || (joint->parent < 0 && (role.part == PART_NONE || v3_length(y) == 0))) {
         set_axes(joint, body_left(skeleton), skeleton->up);
         return;
@@ -221,6 +249,35 @@ quat t_pose_frame(role_t role)
     return quat_from_axes(x, y, v3_cross(x, y));
 }
 
+static void set_frame(joint_t *joint, quat frame)
+{
+    set_axes(joint, quat_rotate(frame, v3(1, 0, 0)), v3_unit(quat_rotate(frame, v3(0, 1, 0))));
+}
+
+static bool stands_in_t_pose(const skeleton_t *skeleton)
+{
+    for (int i = 0; i < 4; i++) {
+        const role_t role = {PART_ARM, .side = i % 2 ? SIDE_LEFT : SIDE_RIGHT, .index = i / 2};
+        const int j = joint_with_role(skeleton, role);
+        if (j < 0 || side_sign(role) * v3_dot(skeleton->joints.items[j].axes[Y], body_left(skeleton)) < cosf(ARM_IN_T))
+            return false;
+    }
+    return skeleton->plan == PLAN_BIPED;
+}
+
+// What still parts a body in a T pose from the table, such as the spread of its legs or its thumbs, is its build.
+static void settle_in_t_pose(skeleton_t *skeleton)
+{
+    const quat facing = quat_from_axes(body_left(skeleton), skeleton->up, skeleton->forward);
+    for (joint_t *joint = skeleton->joints.items; joint < skeleton->joints.items + skeleton->joints.count; joint++) {
+        const part_t part = joint->role.part;
+        const quat wanted = quat_multiply(facing, t_pose_frame(joint->role));
+        const bool human = part >= PART_SPINE && part <= PART_LEG && part != PART_TAIL && !joint->role.pair;
+        if (human && (part == PART_EYE || part == PART_JAW || quat_angle(joint_frame(joint), wanted) < BONE_IN_T))
+            set_frame(joint, wanted);
+    }
+}
+
 static void apply_frame_rule(joint_t *joint, const scheme_t *scheme)
 {
     for (int r = scheme->frames.count - 1; r >= 0; r--) {
@@ -228,8 +285,7 @@ static void apply_frame_rule(joint_t *joint, const scheme_t *scheme)
         if (!role_matches(joint->role, rule->role))
             continue;
         const quat posed = quat_multiply(joint_frame(joint), quat_inverse(t_pose_frame(joint->role)));
-        const quat frame = quat_unit(quat_multiply(posed, rule->frame));
-        set_axes(joint, quat_rotate(frame, v3(1, 0, 0)), quat_rotate(frame, v3(0, 1, 0)));
+        set_frame(joint, quat_unit(quat_multiply(posed, rule->frame)));
         return;
     }
 }
@@ -239,6 +295,8 @@ void frame_joints(skeleton_t *skeleton, const scheme_t *scheme)
     orient_joints(skeleton, scheme->axes == FRAMES_STANCE);
     if (scheme->axes == FRAMES_STANCE)
         square_frames(skeleton);
+    if (scheme->axes == FRAMES_STANCE && stands_in_t_pose(skeleton))
+        settle_in_t_pose(skeleton);
     for (int j = 0; j < skeleton->joints.count; j++) {
         joint_t *joint = &skeleton->joints.items[j];
         if (scheme->axes == FRAMES_BODY)

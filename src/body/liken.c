@@ -202,10 +202,13 @@ static int anchor_of(const likening_t *l, int j, const int *anchors)
     const int bone = old->role.use == USE_TWIST ? joint_with_role(l->reference, served) : bone_before(l->reference, j);
     if (bone >= 0 && l->placed[bone])
         return bone;
-    const bool on_floor = old->parent < 0 || anchors[old->parent] < 0;
     if (old->role.part == PART_ROOT && old->role.use == USE_BONE)
         return -1;
-    return on_floor ? placed_joint_at(l, old->position) : anchors[old->parent];
+    int above = old->parent;
+    while (above >= 0 && !l->placed[above])
+        above = l->reference->joints.items[above].parent;
+    const int met = above < 0 ? placed_joint_at(l, old->position) : -1;
+    return met >= 0 || old->parent < 0 ? met : anchors[old->parent];
 }
 
 // Extra chains are numbered in no fixed order, so one is laid on the fitted one that starts nearest to it.
@@ -265,6 +268,41 @@ static void carry_the_rest(likening_t *l, transform_t floor)
     }
 }
 
+// How far below its hip a leg ends: as it rests, or with each bone turned back to the reference's direction.
+static float leg_drop(const likening_t *l, role_t role, bool turned_back)
+{
+    const bone_chain_t leg = chain_of(l->reference, role);
+    float drop = 0;
+    for (int k = 0; k < leg.count; k++) {
+        const int j = leg.joints[k];
+        const vec3 bone = v3_sub(l->joints[j].tip, l->joints[j].position);
+        const quat back = turned_back ? quat_multiply(l->facing, quat_inverse(l->turns[j])) : QUAT_IDENTITY;
+        drop -= v3_dot(quat_rotate(back, bone), l->fitted->up);
+    }
+    return drop;
+}
+
+// Clips straighten legs that rest bent, or bend straight ones, so they must carry the body at another height. Of each
+// pair, the leg that reaches lower bears it.
+static void find_lift(const likening_t *l, likeness_t *likeness)
+{
+    const joint_t *joints = l->reference->joints.items;
+    int bearer = joint_with_role(l->reference, (role_t){.part = PART_SPINE}), pairs = 0;
+    float lift = 0;
+    for (;; pairs++) {
+        const role_t left = {PART_LEG, pairs, .side = SIDE_LEFT}, right = {PART_LEG, pairs, .side = SIDE_RIGHT};
+        const int hip = joint_with_role(l->reference, left);
+        if (hip < 0 || !l->placed[hip])
+            break;
+        lift += greater(leg_drop(l, left, true), leg_drop(l, right, true)) -
+                greater(leg_drop(l, left, false), leg_drop(l, right, false));
+        while (bearer >= 0 && !joint_is_under(l->reference, hip, bearer))
+            bearer = joints[bearer].parent;
+    }
+    likeness->bearer = pairs ? bearer : -1;
+    likeness->lift = v3_scale(l->fitted->up, pairs ? lift / (float)pairs : 0);
+}
+
 static vec3 under_pelvis(const skeleton_t *skeleton)
 {
     const vec3 pelvis = skeleton->joints.items[joint_with_role(skeleton, (role_t){.part = PART_SPINE})].position;
@@ -302,5 +340,7 @@ likeness_t liken_skeleton(arena_t *arena, const skeleton_t *reference, const ske
     for (int c = 0; c < fitted->claims.count; c++)
         if (fitted->claims.items[c].bone.part != PART_SPINE && fitted->claims.items[c].bone.part != PART_EXTRA)
             PUSH(arena, skeleton.claims, fitted->claims.items[c]);
-    return (likeness_t){skeleton, l.turns, l.leaders, l.astray, l.size, floor};
+    likeness_t likeness = {skeleton, l.turns, l.leaders, l.astray, l.size, .floor = floor};
+    find_lift(&l, &likeness);
+    return likeness;
 }

@@ -12,6 +12,8 @@ typedef struct {
     const bool *astray;  // a bone of a chain that the new body lacks
     float size;          // of the new body, in references
     transform_t floor;   // takes the reference's floor to the new one; the identity if the two are much alike
+    int bearer;          // the joint that carries the pelvis and the legs, or -1
+    vec3 lift;           // that it needs for the feet to stay on the floor once the legs lie as the reference's do
 } likeness_t;
 
 // Both skeletons have one plan, and a pelvis. A reference's rotations, each after its turn, are the rest pose in which

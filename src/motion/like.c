@@ -12,6 +12,7 @@ typedef struct {
     document_t *result;
     int *copies; // of each of the reference's nodes, or -1
     int *joints; // which joint each is, or -1
+    vec3 lift;   // the likeness's, in the space of the bearer's parent
 } copying_t;
 
 // The joints in the order in which the reference's skins list them.
@@ -95,7 +96,7 @@ static quat turn_seen_from(const mat4 *frame, quat turn)
 }
 
 // Gives the copies their parents and transforms.
-static void arrange_nodes(const copying_t *c)
+static void arrange_nodes(copying_t *c)
 {
     const likeness_t *likeness = &c->reference->likeness;
     mat4 *worlds = NEW(c->scratch, mat4, c->tree.count + 1) + 1;
@@ -120,6 +121,7 @@ static void arrange_nodes(const copying_t *c)
             const quat own = quat_multiply(turns[n], quat_inverse(turns[old->parent]));
             node->local.rotation = quat_unit(quat_multiply(turn_seen_from(&worlds[old->parent], own), old->local.rotation));
             node->local.translation = mat4_point(&back, likeness->skeleton.joints.items[joint].position);
+            c->lift = joint == likeness->bearer ? mat4_direction(&back, likeness->lift) : c->lift;
         }
         const mat4 local = mat4_from_transform(node->local);
         worlds[n] = mat4_multiply(&worlds[old->parent], &local);
@@ -145,12 +147,17 @@ static const array_t *floats_of(arena_t *arena, const array_t *shape, const floa
     return array_of(arena, SCALAR_F32, values, shape->count, shape->width);
 }
 
+static bool is_bearer(const copying_t *c, int node)
+{
+    return c->joints[node] >= 0 && c->joints[node] == c->reference->likeness.bearer;
+}
+
 // Rotations and scales stay as they are. A translation leaves the new rest by as much as it left the old, to scale.
 static channel_t copied_channel(const copying_t *c, const channel_t *old)
 {
     const likeness_t *likeness = &c->reference->likeness;
     const vec3 then = c->reference->document->nodes.items[old->node].local.translation;
-    const vec3 now = c->result->nodes.items[c->copies[old->node]].local.translation;
+    const vec3 now = v3_step(c->result->nodes.items[c->copies[old->node]].local.translation, c->lift, is_bearer(c, old->node));
     float *values = array_copy_floats(c->arena, old->values);
     for (int row = 0; old->path == PATH_TRANSLATION && row < old->values->count; row++) {
         vec3 *key = (vec3 *)values + row;
@@ -189,12 +196,13 @@ static channel_t following_channel(const copying_t *c, const clip_t *clip, const
 }
 
 // A joint that the clip leaves alone must lie as it rests in the reference, which is not as it rests here.
-static channel_t resting_channel(const copying_t *c, int node)
+static channel_t resting_channel(const copying_t *c, int node, channel_path_t path)
 {
-    const quat *rest = COPY(c->arena, quat, &c->reference->document->nodes.items[node].local.rotation, 1);
-    return (channel_t){c->copies[node], PATH_ROTATION, INTERPOLATE_LINEAR,
-                       array_of(c->arena, SCALAR_F32, NEW(c->arena, float, 1), 1, 1),
-                       .values = array_of(c->arena, SCALAR_F32, rest, 1, 4)};
+    const transform_t *rest = &c->reference->document->nodes.items[node].local;
+    const array_t *value = path == PATH_ROTATION ? array_of(c->scratch, SCALAR_F32, rest->rotation.at, 1, 4)
+                                                 : array_of(c->scratch, SCALAR_F32, rest->translation.at, 1, 3);
+    const array_t *start = array_of(c->scratch, SCALAR_F32, NEW(c->scratch, float, 1), 1, 1);
+    return copied_channel(c, &(channel_t){node, path, INTERPOLATE_LINEAR, start, .values = value});
 }
 
 static void copy_clip(const copying_t *c, const clip_t *old, const tree_t *tree)
@@ -202,11 +210,12 @@ static void copy_clip(const copying_t *c, const clip_t *old, const tree_t *tree)
     const found_skeleton_t *found = &c->reference->rig.found;
     const int *leaders = c->reference->likeness.leaders;
     LIST(channel_t) channels = {0};
-    bool *turned = NEW(c->scratch, bool, c->tree.count), moves = false;
+    bool *turned = NEW(c->scratch, bool, c->tree.count), moves = false, lifted = false;
     for (const channel_t *channel = old->channels; channel < old->channels + old->channel_count; channel++) {
         if (channel->path > PATH_SCALE || c->copies[channel->node] < 0)
             continue;
         moves = true;
+        lifted |= channel->path == PATH_TRANSLATION && is_bearer(c, channel->node);
         turned[channel->node] |= channel->path == PATH_ROTATION;
         if (channel->path != PATH_TRANSLATION || c->joints[channel->node] < 0 || leaders[c->joints[channel->node]] < 0)
             PUSH(c->arena, channels, copied_channel(c, channel));
@@ -215,7 +224,10 @@ static void copy_clip(const copying_t *c, const clip_t *old, const tree_t *tree)
         return;
     for (int j = 0; j < found->joint_count; j++)
         if (!turned[found->joints[j].node])
-            PUSH(c->arena, channels, resting_channel(c, found->joints[j].node));
+            PUSH(c->arena, channels, resting_channel(c, found->joints[j].node, PATH_ROTATION));
+    const int bearer = c->reference->likeness.bearer;
+    if (!lifted && bearer >= 0 && leaders[bearer] < 0)
+        PUSH(c->arena, channels, resting_channel(c, found->joints[bearer].node, PATH_TRANSLATION));
     for (int j = 0; j < found->joint_count; j++)
         if (leaders[j] >= 0)
             PUSH(c->arena, channels,

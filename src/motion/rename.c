@@ -47,15 +47,24 @@ static void keep_frame(joint_t *joint, const found_joint_t *found)
         joint->axes[axis] = quat_rotate(found->joint.rotation, v3(axis == 0, axis == 1, axis == 2));
 }
 
-// The scheme names a copy in which the joints that it has no place for have no roles, and so keep their names.
-static void name_target(arena_t *arena, target_t *target)
+// A joint of the trunk or a clavicle that the scheme has no place for may bear weight, so it stays. It loses its role, and
+// the bones that it carried hang from the joint above it.
+static void bypass_spare_joints(arena_t *arena, skeleton_t *skeleton, const scheme_t *scheme)
 {
-    skeleton_t *skeleton = &target->skeleton, named = *skeleton;
-    named.joints.items = COPY(arena, joint_t, skeleton->joints.items, skeleton->joints.count);
-    drop_spare_joints(&named, target->scheme, true);
-    name_joints(arena, &named, target->scheme);
-    for (int j = 0; j < named.joints.count; j++)
-        skeleton->joints.items[j].name = named.joints.items[j].name;
+    joint_t *joints = skeleton->joints.items;
+    skeleton_t lean = *skeleton;
+    lean.joints.items = COPY(arena, joint_t, joints, skeleton->joints.count);
+    drop_spare_joints(&lean, scheme, true);
+    bool *spare = NEW(arena, bool, lean.joints.count + 1) + 1;
+    for (int j = 0; j < lean.joints.count; j++) {
+        const part_t part = joints[j].role.part;
+        if (joints[j].role.use != USE_END && (part == PART_SPINE || part == PART_NECK || part == PART_CLAVICLE)) {
+            joints[j].role = lean.joints.items[j].role;
+            spare[j] = joints[j].role.part == PART_NONE;
+        }
+        while (joints[j].role.part != PART_NONE && spare[joints[j].parent])
+            joints[j].parent = joints[joints[j].parent].parent;
+    }
 }
 
 static target_t design_target(arena_t *arena, const known_rig_t *rig, const scheme_t *scheme, bool root)
@@ -81,7 +90,8 @@ static target_t design_target(arena_t *arena, const known_rig_t *rig, const sche
             keep_frame(joint, &rig->found.joints[sources[j]]);
     }
     if (scheme) {
-        name_target(arena, &target);
+        bypass_spare_joints(arena, skeleton, scheme);
+        name_joints(arena, skeleton, scheme);
         add_followers(arena, skeleton, scheme);
     } else if (sources[0] < 0) {
         skeleton->joints.items[0].name = unused_name(arena, skeleton, count, "root");
@@ -147,14 +157,14 @@ static void place_nodes(arena_t *arena, document_t *document, const known_rig_t 
     }
 }
 
-// The joint that a new one moves with: the one that it follows, else its parent.
-static int leading_joint(const target_t *target, int joint)
+// The joint that a weightless follower stays with, or -1.
+static int followed_joint(const target_t *target, int joint)
 {
     const joint_t *own = &target->skeleton.joints.items[joint];
-    for (int i = 0; target->scheme && i < target->scheme->followers.count; i++)
-        if (own->role.part == PART_NONE && text_equal(target->scheme->followers.items[i].name, own->name))
+    for (int i = 0; target->scheme && own->role.part == PART_NONE && !own->deforms && i < target->scheme->followers.count; i++)
+        if (text_equal(target->scheme->followers.items[i].name, own->name))
             return joint_with_name(&target->skeleton, target->scheme->followers.items[i].follows);
-    return own->parent;
+    return -1;
 }
 
 static seat_t rigid_seat(int leader, vec3 position, quat rotation)
@@ -186,12 +196,15 @@ static const seat_t *find_seats(arena_t *arena, document_t *after, const documen
     }
     for (int j = 0; j < target->skeleton.joints.count; j++) {
         const joint_t *joint = &target->skeleton.joints.items[j];
-        const int node = target->nodes[j], led_by = leading_joint(target, j);
+        const int node = target->nodes[j];
         if (target->sources[j] < 0)
-            seats[node] = rigid_seat(led_by < 0 ? -1 : seats[target->nodes[led_by]].leader, joint->position, joint_frame(joint));
+            seats[node] = rigid_seat(joint->parent < 0 ? -1 : seats[target->nodes[joint->parent]].leader, joint->position, joint_frame(joint));
         else if (seats[node].clean)
             seats[node] = rigid_seat(node, mat4_translation(&tree.world[node]), joint_frame(joint));
     }
+    for (int j = 0; j < target->skeleton.joints.count; j++)
+        if (followed_joint(target, j) >= 0)
+            seats[target->nodes[j]] = seats[target->nodes[followed_joint(target, j)]];
     return seats;
 }
 

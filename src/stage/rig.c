@@ -8,6 +8,8 @@
 #include "stage/names.h"
 #include "stage/objects.h"
 
+enum { MOST_NAMED = 6 }; // joints in one message
+
 typedef struct {
     int plan; // in `plan_choices`
     int max_joints;
@@ -159,12 +161,16 @@ static wishes_t wishes_like(arena_t *arena, wishes_t own, const reference_t *ref
 
 static void report_likeness(const job_t *job, const likeness_t *likeness)
 {
+    const char *names = "";
+    int astray = 0;
     for (int j = 0; j < likeness->skeleton.joints.count; j++)
-        if (likeness->astray[j])
-            findings_add(job->findings, SEVERITY_INFO, "joint_unmatched",
-                         "if the body has that part, move the joint into it and run 'sinew skin --only JOINT'",
-                         "nothing was found on this body for the joint \"%s\", so it has no weight",
-                         likeness->skeleton.joints.items[j].name);
+        if (likeness->astray[j] && astray++ < MOST_NAMED)
+            names = arena_format(job->scratch, "%s%s%s", names, *names ? ", " : "", likeness->skeleton.joints.items[j].name);
+    if (astray)
+        findings_add(job->findings, SEVERITY_INFO, "joints_unmatched",
+                     "if the body has those parts, move the joints into them and run 'sinew skin --only JOINT...'",
+                     "nothing was found on this body for %d of the joints, which have no weight: %s%s", astray, names,
+                     astray > MOST_NAMED ? " and more" : "");
     const mat4 floor = mat4_from_transform(likeness->floor);
     if (!mat4_is_identity(&floor))
         findings_add(job->findings, SEVERITY_INFO, "like_placed",

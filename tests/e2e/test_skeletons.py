@@ -61,7 +61,7 @@ def scrambled(model):
 
 
 def parents(model):
-    return {name: model.parent(n) and model.nodes[model.parent(n)]["name"] for name, n in zip(model.names, model.joints)}
+    return {model.nodes[n]["name"]: model.nodes[model.parent(n)]["name"] for n in model.joints}
 
 
 def assert_chains(model, sides, *lines):
@@ -122,7 +122,7 @@ FRAMES = {
     "vrm": dict.fromkeys(["hips", "upperChest", "head", "leftShoulder", "rightUpperArm", "leftHand", "leftThumbDistal",
                           "rightRingProximal", "leftLowerLeg", "rightFoot", "leftToes"], (X, Y)),
     "unreal": table("", root=(X, -Z), spine_05=(Y, -Z), upperarm_l=(X, -Z), lowerarm_r=(X, Z), hand_l=(X, -Y),
-                    thigh_l=(Y, -Z), foot_r=(-Y, Z), ball_l=(Z, Y), ik_hand_l=(X, -Y)),
+                    thigh_l=(Y, -Z), foot_r=(-Y, Z), ball_l=(Z, Y)),
 }
 
 
@@ -130,6 +130,15 @@ FRAMES = {
 def test_frames_are_the_conventions_in_a_t_pose(shop, names, arm_angle):
     named = shop.call("convert", shop.call("rig", shop.sample(arm_angle=arm_angle)).path, "--names", names)
     posed = shop.call("pose", named.path, "--rest", "t")
+    assert_frames(posed, names)
+
+
+@pytest.mark.parametrize("names", ["godot", "vrm", "unreal"])
+def test_a_foreign_rig_takes_the_frames_with_the_t_pose(shop, foreign, names):
+    assert_frames(shop.call("convert", foreign, "--rest", "t", "--names", names), names)
+
+
+def assert_frames(posed, names):
     worlds, errors = posed.world(), {}
     for name, (x, y) in FRAMES[names].items():
         wanted = Rotation.align_vectors([x / np.linalg.norm(x), y / np.linalg.norm(y)], [X, Y])[0]
@@ -148,6 +157,8 @@ def test_renaming_moves_nothing_in_any_frame(shop, foreign, options):
     assert_same_shape(Glb(foreign), after)
     for time in (0.3, 1):
         assert abs(play(after, time).points() - play(Glb(foreign), time).points()).max() < 1e-3
+    if "roblox" in options:
+        assert_chains(after, ("Left", "Right"), "Root HumanoidRootPart LowerTorso UpperTorso @UpperArm", "UpperTorso Head")
     if "unreal" in options:
         assert_unreal(after)
         for name in ("hand_l", "foot_r"):
