@@ -30,7 +30,8 @@ static fit_options_t merged_options(arena_t *arena, const wishes_t *wishes)
     if (alignment > 1e-6f)
         options.forward = v3_unit(v3_reject(options.forward, options.up));
     const role_t finger = {.part = PART_ARM, .side = SIDE_LEFT, .digit = 2};
-    options.no_fingers |= scheme_lacks(&wishes->convention->schemes[options.plan_given ? options.plan : PLAN_BIPED], finger);
+    options.no_fingers |=
+        scheme_lacks(&wishes->convention->schemes[options.plan_given ? options.plan : PLAN_BIPED], finger);
     return options;
 }
 

@@ -82,7 +82,8 @@ static vec3 trunk_start_x(const skeleton_t *skeleton, vec3 y)
 // A thumb turns from where it lies in the T pose, which is not along the hand.
 static vec3 thumb_start_x(const joint_t *thumb, const joint_t *hand, vec3 y)
 {
-    const quat posed = quat_multiply(joint_frame(hand), quat_inverse(t_pose_frame((role_t){PART_ARM, .side = thumb->role.side})));
+    const quat posed =
+        quat_multiply(joint_frame(hand), quat_inverse(t_pose_frame((role_t){PART_ARM, .side = thumb->role.side})));
     const quat usual = quat_multiply(posed, t_pose_frame(thumb->role));
     return swing(quat_rotate(usual, v3(1, 0, 0)), quat_rotate(usual, v3(0, 1, 0)), y);
 }
@@ -239,7 +240,9 @@ quat t_pose_frame(role_t role)
     vec3 x = v3(1, 0, 0), y = v3(0, 1, 0);
     if (role.part == PART_LEG) {
         x = v3(-1, 0, 0);
-        y = role.digit || role.index > FOOT ? v3(0, 0, 1) : role.index == FOOT ? v3(0, -FOOT_DROP, FOOT_REACH) : v3(0, -1, 0);
+        y = role.digit || role.index > FOOT ? v3(0, 0, 1)
+            : role.index == FOOT            ? v3(0, -FOOT_DROP, FOOT_REACH)
+                                            : v3(0, -1, 0);
     } else if (reaches_sideways(role.part)) {
         y = role.part == PART_ARM && role.digit == THUMB ? v3_unit(v3(0.8f * side, -0.4f, 0.5f)) : v3(side, 0, 0);
         x = swing(v3(0, 0, -side), v3(side, 0, 0), y);
@@ -292,7 +295,7 @@ static void apply_frame_rule(joint_t *joint, const scheme_t *scheme)
 
 void frame_joints(skeleton_t *skeleton, const scheme_t *scheme)
 {
-    orient_joints(skeleton, scheme->axes == FRAMES_STANCE);
+    orient_joints(skeleton, scheme->axes == FRAMES_STANCE || scheme->axes == FRAMES_LEVEL_HEAD);
     if (scheme->axes == FRAMES_STANCE)
         square_frames(skeleton);
     if (scheme->axes == FRAMES_STANCE && stands_in_t_pose(skeleton))

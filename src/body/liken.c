@@ -70,7 +70,8 @@ static float reach_of(const skeleton_t *skeleton)
             return length;
     }
     float length = 0;
-    for (const joint_t *joint = skeleton->joints.items; joint < skeleton->joints.items + skeleton->joints.count; joint++)
+    for (const joint_t *joint = skeleton->joints.items; joint < skeleton->joints.items + skeleton->joints.count;
+         joint++)
         if (joint->role.use == USE_BONE && joint->role.part >= PART_SPINE && joint->role.part <= PART_TAIL)
             length += bone_length(joint);
     return length > 0 ? length : 1;
@@ -167,7 +168,8 @@ static void turn_placed(likening_t *l)
             const quat carried = before >= 0 ? l->turns[before] : l->facing;
             const vec3 from = quat_rotate(carried, v3_toward(old->position, old->tip));
             const bool aimed = bone_length(old) > 0 && bone_length(joint) > 0;
-            l->turns[j] = aimed ? quat_multiply(quat_between(from, v3_toward(joint->position, joint->tip)), carried) : carried;
+            l->turns[j] =
+                aimed ? quat_multiply(quat_between(from, v3_toward(joint->position, joint->tip)), carried) : carried;
         }
     }
 }
@@ -216,7 +218,8 @@ static void lay_extra(likening_t *l, int j)
 {
     float least = SAME_EXTRA * l->reach * l->size;
     const joint_t *nearest = NULL;
-    for (const joint_t *other = l->fitted->joints.items; other < l->fitted->joints.items + l->fitted->joints.count; other++) {
+    for (const joint_t *other = l->fitted->joints.items; other < l->fitted->joints.items + l->fitted->joints.count;
+         other++) {
         const float distance = v3_distance(other->position, l->joints[j].position);
         if (other->role.part == PART_EXTRA && !other->role.index && other->role.use == USE_BONE && distance < least) {
             least = distance;
@@ -253,7 +256,8 @@ static void carry_the_rest(likening_t *l, transform_t floor)
         joint_t *joint = &l->joints[j];
         const int anchor = anchors[j] = l->placed[j] ? j : anchor_of(l, j, anchors);
         const int leader = l->placed[j] ? bone_before(l->reference, j) : anchor;
-        const bool apart = leader >= 0 && !joint_is_under(l->reference, j, leader) && !joint_is_under(l->reference, leader, j);
+        const bool apart =
+            leader >= 0 && !joint_is_under(l->reference, j, leader) && !joint_is_under(l->reference, leader, j);
         l->leaders[j] = apart ? leader : -1;
         if (l->placed[j])
             continue;
@@ -321,13 +325,21 @@ static transform_t find_floor(const likening_t *l)
 likeness_t liken_skeleton(arena_t *arena, const skeleton_t *reference, const skeleton_t *fitted)
 {
     const int count = reference->joints.count;
-    skeleton_t skeleton = {.plan = fitted->plan, .up = fitted->up, .forward = fitted->forward, .ground = fitted->ground};
+    skeleton_t skeleton = {
+        .plan = fitted->plan, .up = fitted->up, .forward = fitted->forward, .ground = fitted->ground};
     for (int j = 0; j < count; j++)
         PUSH(arena, skeleton.joints, reference->joints.items[j]);
-    likening_t l = {arena, reference, fitted, skeleton.joints.items, NEW(arena, quat, count),
+    likening_t l = {arena,
+                    reference,
+                    fitted,
+                    skeleton.joints.items,
+                    NEW(arena, quat, count),
                     .facing = quat_unit(quat_multiply(facing_of(fitted), quat_inverse(facing_of(reference)))),
-                    .leaders = NEW(arena, int, count), .placed = NEW(arena, bool, count), .astray = NEW(arena, bool, count),
-                    .size = reach_of(fitted) / reach_of(reference), .reach = reach_of(reference)};
+                    .leaders = NEW(arena, int, count),
+                    .placed = NEW(arena, bool, count),
+                    .astray = NEW(arena, bool, count),
+                    .size = reach_of(fitted) / reach_of(reference),
+                    .reach = reach_of(reference)};
     for (int j = 0; j < count; j++) {
         const role_t role = reference->joints.items[j].role;
         l.turns[j] = l.facing;

@@ -8,7 +8,8 @@
 
 bool name_form_is_sound(const char *form);
 
-// Every name is unique: one that is taken gets a number. A joint with no role keeps the name that it has, if it is free.
+// Every name is unique: one that is taken gets a number. A joint with no role keeps the name that it has, if it is
+// free.
 void name_joints(arena_t *arena, skeleton_t *skeleton, const scheme_t *scheme);
 
 // `wanted`, or that with a number if a joint before `joint` has it already.

@@ -120,7 +120,7 @@ static void add_section(form_t section, scheme_t *scheme)
     static const char *const keys[] = {"names",  "frames",  "axes",      "spine",    "neck", "requires",
                                        "twists", "without", "followers", "as_biped", NULL};
     static const char *const needs[] = {"root", "root_link", "pelvis_link", "metacarpals", "clavicles", "toes", NULL};
-    static const char *const axes[] = {"bone", "stance", "body", NULL};
+    static const char *const axes[] = {"bone", "level_head", "stance", "body", NULL};
     static const char *const twists[] = {"none", "single", "chains", "pairs", NULL};
     if (!section.json)
         return;
@@ -162,10 +162,13 @@ static convention_t *load_builtin(arena_t *arena, const char *name)
 {
     convention_t *convention = NEW(arena, convention_t, 1);
     add_file(open_file(arena, "plain", builtin_file("names/plain.json")), convention);
-    if (text_equal(name, "auto"))
-        convention->schemes[PLAN_BIPED] = load_builtin(arena, "mixamo")->schemes[PLAN_BIPED];
-    else if (!text_equal(name, "plain"))
+    if (text_equal(name, "auto")) { // Mixamo's names, on joints that all point along their bones
+        scheme_t *biped = &convention->schemes[PLAN_BIPED];
+        *biped = load_builtin(arena, "mixamo")->schemes[PLAN_BIPED];
+        biped->axes = FRAMES_LEVEL_HEAD;
+    } else if (!text_equal(name, "plain")) {
         add_file(open_file(arena, name, builtin_file("names/%s.json", name)), convention);
+    }
     return convention;
 }
 

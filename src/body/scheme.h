@@ -25,9 +25,10 @@ typedef struct {
 } follower_t;
 
 typedef enum {
-    FRAMES_BONE,   // +Y along each bone
-    FRAMES_STANCE, // likewise, but see `square_frames`
-    FRAMES_BODY,   // the body's left, up and forward on every joint
+    FRAMES_BONE,       // +Y along each bone
+    FRAMES_LEVEL_HEAD, // likewise, but see `orient_joints`
+    FRAMES_STANCE,     // likewise, but see `square_frames`
+    FRAMES_BODY,       // the body's left, up and forward on every joint
 } joint_axes_t;
 
 typedef enum { TWISTS_NONE, TWISTS_SINGLE, TWISTS_CHAINS, TWISTS_PAIRS } twists_t; // see `add_twist_joints`

@@ -46,7 +46,8 @@ static void attach_joints(copying_t *c, const document_t *document, const gather
     uint16_t *places = NEW(c->scratch, uint16_t, count);
     for (int i = 0; i < count; i++) {
         const joint_t *joint = &known->skeleton.joints.items[order[i]];
-        const char *role = joint->role.part == PART_NONE ? NULL : arena_format(c->scratch, "%s", role_text(joint->role).text);
+        const char *role =
+            joint->role.part == PART_NONE ? NULL : arena_format(c->scratch, "%s", role_text(joint->role).text);
         joints[i] = (rig_joint_t){joint->name, role, i ? 0 : -1, .rotation = QUAT_IDENTITY};
         places[order[i]] = (uint16_t)i;
     }
@@ -77,8 +78,8 @@ static void copy_other_nodes(const copying_t *c)
         const int n = c->tree.order[i];
         under[n] = c->joints[n] >= 0 || (under[nodes[n].parent] && (bears[n] || !loaded[n]));
         if (c->joints[n] < 0 && (bears[n] || under[n]))
-            c->copies[n] = document_add_node(c->arena, c->result,
-                                             node_plain(nodes[n].name ? arena_format(c->arena, "%s", nodes[n].name) : NULL));
+            c->copies[n] = document_add_node(
+                c->arena, c->result, node_plain(nodes[n].name ? arena_format(c->arena, "%s", nodes[n].name) : NULL));
     }
 }
 
@@ -119,7 +120,8 @@ static void arrange_nodes(copying_t *c)
         mat4 back;
         if (joint >= 0 && mat4_invert(&worlds[old->parent], &back)) {
             const quat own = quat_multiply(turns[n], quat_inverse(turns[old->parent]));
-            node->local.rotation = quat_unit(quat_multiply(turn_seen_from(&worlds[old->parent], own), old->local.rotation));
+            node->local.rotation =
+                quat_unit(quat_multiply(turn_seen_from(&worlds[old->parent], own), old->local.rotation));
             node->local.translation = mat4_point(&back, likeness->skeleton.joints.items[joint].position);
             c->lift = joint == likeness->bearer ? mat4_direction(&back, likeness->lift) : c->lift;
         }
@@ -157,7 +159,8 @@ static channel_t copied_channel(const copying_t *c, const channel_t *old)
 {
     const likeness_t *likeness = &c->reference->likeness;
     const vec3 then = c->reference->document->nodes.items[old->node].local.translation;
-    const vec3 now = v3_step(c->result->nodes.items[c->copies[old->node]].local.translation, c->lift, is_bearer(c, old->node));
+    const vec3 now =
+        v3_step(c->result->nodes.items[c->copies[old->node]].local.translation, c->lift, is_bearer(c, old->node));
     float *values = array_copy_floats(c->arena, old->values);
     for (int row = 0; old->path == PATH_TRANSLATION && row < old->values->count; row++) {
         vec3 *key = (vec3 *)values + row;
@@ -175,7 +178,8 @@ static channel_t following_channel(const copying_t *c, const clip_t *clip, const
 {
     arena_t *scratch = arena_open(c->scratch);
     const float duration = clip_duration(clip);
-    const int count = (int)lesser(roundf(duration * clip_frame_rate(clip)), MOST_FRAMES) + 1 + (duration > 0 && duration < 0.05f);
+    const int count =
+        (int)lesser(roundf(duration * clip_frame_rate(clip)), MOST_FRAMES) + 1 + (duration > 0 && duration < 0.05f);
     float *times = NEW(c->arena, float, count);
     vec3 *places = NEW(c->arena, vec3, count);
     mat4 *worlds = NEW(scratch, mat4, tree->count + 1) + 1, back;
@@ -234,7 +238,8 @@ static void copy_clip(const copying_t *c, const clip_t *old, const tree_t *tree)
                  following_channel(c, &(clip_t){.channels = channels.items, .channel_count = channels.count}, tree,
                                    c->copies[found->joints[j].node], c->copies[found->joints[leaders[j]].node]));
     PUSH(c->arena, c->result->clips,
-         (clip_t){old->name ? arena_format(c->arena, "%s", old->name) : NULL, channels.items, .channel_count = channels.count});
+         (clip_t){old->name ? arena_format(c->arena, "%s", old->name) : NULL, channels.items,
+                  .channel_count = channels.count});
 }
 
 document_t *document_attach_like(arena_t *arena, const document_t *document, const gathered_t *gathered,
@@ -242,8 +247,12 @@ document_t *document_attach_like(arena_t *arena, const document_t *document, con
 {
     arena_t *scratch = arena_open(arena);
     const int count = reference->document->nodes.count;
-    copying_t c = {arena, scratch, reference, tree_of(scratch, reference->document),
-                   .copies = NEW(scratch, int, count + 1) + 1, .joints = NEW(scratch, int, count)};
+    copying_t c = {arena,
+                   scratch,
+                   reference,
+                   tree_of(scratch, reference->document),
+                   .copies = NEW(scratch, int, count + 1) + 1,
+                   .joints = NEW(scratch, int, count)};
     for (int n = 0; n < count; n++)
         c.copies[n] = c.joints[n] = -1;
     for (int j = 0; j < reference->rig.found.joint_count; j++)

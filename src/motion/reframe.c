@@ -6,19 +6,19 @@
 
 #include <stdlib.h>
 
-static const float EVEN = 1e-4f;        // scales that differ by this share are one
+static const float EVEN = 1e-4f;          // scales that differ by this share are one
 static const float VISIBLE_SHEAR = 0.01f; // as a share of the scale
-static const float SAME_TIME = 1e-4f;   // seconds
-static const float MOST_SAMPLES = 2e5f; // in one clip, beside its own keys
+static const float SAME_TIME = 1e-4f;     // seconds
+static const float MOST_SAMPLES = 2e5f;   // in one clip, beside its own keys
 
 typedef struct {
     arena_t *arena, *scratch;
     const document_t *before;
     document_t *after;
     const seat_t *seats;
-    tree_t tree;        // of `before`
-    const mat4 *grips;  // each node in the space of its leader
-    const bool *stays;  // neither it nor its parent has changed
+    tree_t tree;       // of `before`
+    const mat4 *grips; // each node in the space of its leader
+    const bool *stays; // neither it nor its parent has changed
     findings_t *findings;
 } reframing_t;
 
@@ -197,7 +197,8 @@ static void add_sampled(const reframing_t *r, int node, const array_t *times, co
     }
     const void *const values[] = {[PATH_TRANSLATION] = places, [PATH_ROTATION] = turns, [PATH_SCALE] = scales};
     for (channel_path_t path = 0; path <= (scaled ? PATH_SCALE : PATH_ROTATION); path++) {
-        const array_t *array = array_of(r->arena, SCALAR_F32, values[path], times->count, path == PATH_ROTATION ? 4 : 3);
+        const array_t *array =
+            array_of(r->arena, SCALAR_F32, values[path], times->count, path == PATH_ROTATION ? 4 : 3);
         PUSH(r->arena, *channels, (channel_t){node, path, INTERPOLATE_LINEAR, times, .values = array});
     }
 }
@@ -206,7 +207,7 @@ static void sample_nodes(const reframing_t *r, const clip_t *clip, const int *no
 {
     arena_t *scratch = arena_open(r->scratch);
     const array_t *times = sample_times(r->arena, scratch, clip);
-    transform_t *keys = NEW(scratch, transform_t, (size_t)count *(size_t)times->count);
+    transform_t *keys = NEW(scratch, transform_t, (size_t)count * (size_t)times->count);
     mat4 *worlds = NEW(scratch, mat4, r->tree.count);
     pose_t pose = pose_at_rest(scratch, r->before);
     bool sheared = false;
@@ -217,13 +218,15 @@ static void sample_nodes(const reframing_t *r, const clip_t *clip, const int *no
             const int parent = r->after->nodes.items[nodes[i]].parent;
             const mat4 above = product(world_in(worlds, leader_of(r, parent)), world_in(r->grips, parent));
             const mat4 own = product(world_in(worlds, leader_of(r, nodes[i])), r->grips[nodes[i]]);
-            keys[(size_t)i * (size_t)times->count + (size_t)k] = without_shear(product(inverse_of(above), own), &sheared);
+            keys[(size_t)i * (size_t)times->count + (size_t)k] =
+                without_shear(product(inverse_of(above), own), &sheared);
         }
     }
     for (int i = 0; i < count; i++)
         add_sampled(r, nodes[i], times, keys + (size_t)i * (size_t)times->count, channels);
     if (sheared)
-        findings_add(r->findings, SEVERITY_WARNING, "scale_approximated", "scale joints evenly, or keep the rig's names",
+        findings_add(r->findings, SEVERITY_WARNING, "scale_approximated",
+                     "scale joints evenly, or keep the rig's names",
                      "the clip '%s' stretches joints along axes that they no longer have, so it differs a little",
                      clip->name ? clip->name : "");
     arena_close(scratch);
@@ -277,7 +280,8 @@ void document_reframe(arena_t *arena, document_t *after, const document_t *befor
         same[n] = seats[n].leader == n;
         for (int i = 0; i < 16 && same[n]; i++)
             same[n] = seats[n].world.at[i] == r.tree.world[n].at[i];
-        grips[n] = same[n] ? MAT4_IDENTITY : product(inverse_of(world_in(r.tree.world, seats[n].leader)), seats[n].world);
+        grips[n] =
+            same[n] ? MAT4_IDENTITY : product(inverse_of(world_in(r.tree.world, seats[n].leader)), seats[n].world);
     }
     for (int n = 0; n < count; n++) {
         const int parent = after->nodes.items[n].parent;

@@ -9,9 +9,9 @@
 #include "body/lineage.h"
 #include "body/naming.h"
 #include "body/plan_names.h"
-#include "doc/freeze.h"
-#include "doc/placement.h"
+#include "doc/tree.h"
 #include "motion/reframe.h"
+#include "motion/reframe_skins.h"
 
 // The skeleton that the rig is to have.
 typedef struct {
@@ -47,8 +47,8 @@ static void keep_frame(joint_t *joint, const found_joint_t *found)
         joint->axes[axis] = quat_rotate(found->joint.rotation, v3(axis == 0, axis == 1, axis == 2));
 }
 
-// A joint of the trunk or a clavicle that the scheme has no place for may bear weight, so it stays. It loses its role, and
-// the bones that it carried hang from the joint above it.
+// A joint of the trunk or a clavicle that the scheme has no place for may bear weight, so it stays. It loses its role,
+// and the bones that it carried hang from the joint above it.
 static void bypass_spare_joints(arena_t *arena, skeleton_t *skeleton, const scheme_t *scheme)
 {
     joint_t *joints = skeleton->joints.items;
@@ -120,8 +120,14 @@ static void unload_bearers(arena_t *arena, document_t *document, const bool *bea
             continue;
         old->mesh = old->skin = old->camera = -1;
         old->morph_weights = NULL;
-        child = (node_t){arena_format(arena, "%s_object", child.name ? child.name : ""), n, 0, TRANSFORM_IDENTITY,
-                         child.mesh, child.skin, child.camera, .morph_weights = child.morph_weights};
+        child = (node_t){arena_format(arena, "%s_object", child.name ? child.name : ""),
+                         n,
+                         0,
+                         TRANSFORM_IDENTITY,
+                         child.mesh,
+                         child.skin,
+                         child.camera,
+                         .morph_weights = child.morph_weights};
         const int carrier = document_add_node(arena, document, child);
         for (clip_t *clip = document->clips.items; clip < document->clips.items + document->clips.count; clip++) {
             channel_t *channels = COPY(arena, channel_t, clip->channels, clip->channel_count);
@@ -161,7 +167,8 @@ static void place_nodes(arena_t *arena, document_t *document, const known_rig_t 
 static int followed_joint(const target_t *target, int joint)
 {
     const joint_t *own = &target->skeleton.joints.items[joint];
-    for (int i = 0; target->scheme && own->role.part == PART_NONE && !own->deforms && i < target->scheme->followers.count; i++)
+    for (int i = 0;
+         target->scheme && own->role.part == PART_NONE && !own->deforms && i < target->scheme->followers.count; i++)
         if (text_equal(target->scheme->followers.items[i].name, own->name))
             return joint_with_name(&target->skeleton, target->scheme->followers.items[i].follows);
     return -1;
@@ -198,7 +205,8 @@ static const seat_t *find_seats(arena_t *arena, document_t *after, const documen
         const joint_t *joint = &target->skeleton.joints.items[j];
         const int node = target->nodes[j];
         if (target->sources[j] < 0)
-            seats[node] = rigid_seat(joint->parent < 0 ? -1 : seats[target->nodes[joint->parent]].leader, joint->position, joint_frame(joint));
+            seats[node] = rigid_seat(joint->parent < 0 ? -1 : seats[target->nodes[joint->parent]].leader,
+                                     joint->position, joint_frame(joint));
         else if (seats[node].clean)
             seats[node] = rigid_seat(node, mat4_translation(&tree.world[node]), joint_frame(joint));
     }
@@ -206,73 +214,6 @@ static const seat_t *find_seats(arena_t *arena, document_t *after, const documen
         if (followed_joint(target, j) >= 0)
             seats[target->nodes[j]] = seats[target->nodes[followed_joint(target, j)]];
     return seats;
-}
-
-// In world space, with its weights.
-static mesh_t moved_mesh(arena_t *arena, const mesh_t *old, const mat4 *change)
-{
-    mesh_t mesh = place_mesh(arena, &(placement_t){.whole = *change}, old);
-    primitive_t *primitives = COPY(arena, primitive_t, mesh.primitives, mesh.primitive_count);
-    for (int p = 0; p < mesh.primitive_count; p++) {
-        const attributes_t had = old->primitives[p].attributes;
-        for (const attribute_t *each = had.items; each < had.items + had.count; each++)
-            if (!attributes_find(primitives[p].attributes, each->name))
-                primitives[p].attributes = attributes_with(arena, primitives[p].attributes, each->name, each->values);
-        if (mesh_repeats_vertices(old, p))
-            primitives[p].attributes = primitives[p - 1].attributes;
-    }
-    mesh.primitives = primitives;
-    return mesh;
-}
-
-typedef struct {
-    const document_t *before;
-    tree_t then, now;
-    const target_t *target;
-    int *users;
-} rebinding_t;
-
-// Moves the skin's meshes to where they rest, and gives it the new joints. Returns false if it does not rest in its
-// bind pose: the binds then keep that difference, since baking it in would change every clip.
-static bool rebind_skin(arena_t *arena, document_t *document, int s, const rebinding_t *r)
-{
-    const skin_t old = r->before->skins.items[s];
-    const mat4 first = skin_inverse_bind(&old, 0);
-    mat4 change = mat4_multiply(&r->then.world[old.joints[0]], &first), back;
-    bool at_rest = true;
-    for (int n = 0; n < r->before->nodes.count; n++)
-        if (r->before->nodes.items[n].skin == s) {
-            const placement_t placement = placement_of(arena, r->before, &r->then, n);
-            at_rest &= !placement.joints;
-            change = placement.joints ? change : placement.whole;
-        }
-    if (!mat4_invert(&change, &back))
-        change = MAT4_IDENTITY;
-    for (int n = 0; n < r->before->nodes.count && !mat4_is_identity(&change); n++)
-        if (r->before->nodes.items[n].skin == s)
-            node_set_mesh(arena, document, r->users, n,
-                          moved_mesh(arena, &r->before->meshes.items[r->before->nodes.items[n].mesh], &change));
-    LIST(int) joints = {0};
-    for (int j = 0; j < old.joint_count; j++)
-        PUSH(arena, joints, old.joints[j]);
-    for (int j = 0; j < r->target->skeleton.joints.count && r->then.shown[old.joints[0]]; j++)
-        if (r->target->sources[j] < 0)
-            PUSH(arena, joints, r->target->nodes[j]);
-    float *binds = NEW(arena, float, 16 * joints.count);
-    for (int j = 0; j < joints.count; j++) {
-        mat4 bind;
-        const bool whole = mat4_invert(&r->now.world[joints.items[j]], &bind);
-        if (j < old.joint_count && !(at_rest && whole)) {
-            const mat4 was = skin_inverse_bind(&old, j), moved = mat4_multiply(&was, &back);
-            const mat4 posed = mat4_multiply(&r->then.world[old.joints[j]], &moved);
-            bind = whole ? mat4_multiply(&bind, &posed) : moved;
-        }
-        for (int i = 0; i < 16; i++)
-            binds[16 * j + i] = (float)bind.at[i];
-    }
-    document->skins.items[s] =
-        (skin_t){old.name, joints.items, array_of(arena, SCALAR_F32, binds, joints.count, 16), joints.count, -1, old.source};
-    return at_rest;
 }
 
 static void report_changes(const target_t *target, findings_t *findings)
@@ -296,18 +237,18 @@ document_t *document_rename_rig(arena_t *arena, const document_t *document, cons
     if (!rig->skeleton.joints.count)
         fail(arena_context(arena), FAILURE_INPUT, "the model has no skeleton to rename; 'sinew rig' makes one");
     arena_t *scratch = arena_open(arena);
-    const target_t target = design_target(scratch, rig, convention ? &convention->schemes[rig->skeleton.plan] : NULL, root);
+    const target_t target =
+        design_target(scratch, rig, convention ? &convention->schemes[rig->skeleton.plan] : NULL, root);
     document_t *before = document_derive(arena, document);
     unload_bearers(arena, before, find_bearers(scratch, document, rig));
     document_t *after = document_derive(arena, before);
     place_nodes(arena, after, rig, &target);
     document_reframe(arena, after, before, find_seats(scratch, after, before, rig, &target), findings);
-    const rebinding_t rebinding = {before, tree_of(scratch, before), tree_of(scratch, after), &target,
-                                   mesh_users(scratch, after)};
-    for (int s = 0; s < after->skins.count; s++)
-        if (!rebind_skin(arena, after, s, &rebinding))
-            findings_add(findings, SEVERITY_INFO, "rest_not_bind", "'sinew skin --clean' binds it where it rests",
-                         "the skin was bound in another pose than the one that it rests in, and still is");
+    LIST(int) added = {0};
+    for (int j = 0; j < target.skeleton.joints.count; j++)
+        if (target.sources[j] < 0)
+            PUSH(scratch, added, target.nodes[j]);
+    skins_follow_frames(arena, after, before, added.items, added.count, findings);
     skins_join_roots(arena, after);
     scenes_follow(arena, after, before);
     after->plan = plan_name(rig->skeleton.plan);

@@ -29,11 +29,14 @@ static const option_t options[] = {
      FIELD(plan)},
     NAMES_OPTION(settings_t),
     {{"like", SINEW_OPTION_MODEL, "RIGGED",
-      .help = "Fit exactly this model's skeleton, so that its clips play as they are, and bring them along. It wins over "
-              "the options that name, add or remove joints."},
-     FIELD(like), .overrides = "names root twist sockets no-fingers max-joints rest"},
+      .help =
+          "Fit exactly this model's skeleton, so that its clips play as they are, and bring them along. It wins over "
+          "the options that name, add or remove joints."},
+     FIELD(like),
+     .overrides = "names root twist sockets no-fingers max-joints rest"},
     {{"no-clips", SINEW_OPTION_FLAG, .help = "Leave behind the clips of the model that --like names."},
-     FIELD(no_clips), .companion = "like"},
+     FIELD(no_clips),
+     .companion = "like"},
     {{"up", SINEW_OPTION_DIRECTION, "AXIS",
       .help = "Which way is up, if it is found wrongly: +y, -z and so on, or X,Y,Z. The model is not turned."},
      FIELD(up)},
@@ -165,7 +168,8 @@ static void report_likeness(const job_t *job, const likeness_t *likeness)
     int astray = 0;
     for (int j = 0; j < likeness->skeleton.joints.count; j++)
         if (likeness->astray[j] && astray++ < MOST_NAMED)
-            names = arena_format(job->scratch, "%s%s%s", names, *names ? ", " : "", likeness->skeleton.joints.items[j].name);
+            names = arena_format(job->scratch, "%s%s%s", names, *names ? ", " : "",
+                                 likeness->skeleton.joints.items[j].name);
     if (astray)
         findings_add(job->findings, SEVERITY_INFO, "joints_unmatched",
                      "if the body has those parts, move the joints into them and run 'sinew skin --only JOINT...'",
@@ -176,7 +180,8 @@ static void report_likeness(const job_t *job, const likeness_t *likeness)
         findings_add(job->findings, SEVERITY_INFO, "like_placed",
                      "to do without it, first give the model the reference's size, place and facing",
                      "this body is %d%% of the reference's size, or stands otherwise, so the node \"Placement\" above "
-                     "the skeleton carries the difference", (int)lesser(100 * likeness->size, 1e9f));
+                     "the skeleton carries the difference",
+                     (int)lesser(100 * likeness->size, 1e9f));
 }
 
 static document_t *rig(job_t *job)

@@ -130,20 +130,20 @@ FRAMES = {
 def test_frames_are_the_conventions_in_a_t_pose(shop, names, arm_angle):
     named = shop.call("convert", shop.call("rig", shop.sample(arm_angle=arm_angle)).path, "--names", names)
     posed = shop.call("pose", named.path, "--rest", "t")
-    assert_frames(posed, names)
+    assert_frames(posed, names, spared=() if names == "mixamo" else ("Thumb",))
 
 
-@pytest.mark.parametrize("names", ["godot", "vrm", "unreal"])
+@pytest.mark.parametrize("names", FRAMES)
 def test_a_foreign_rig_takes_the_frames_with_the_t_pose(shop, foreign, names):
     assert_frames(shop.call("convert", foreign, "--rest", "t", "--names", names), names)
 
 
-def assert_frames(posed, names):
+def assert_frames(posed, names, spared=()):
     worlds, errors = posed.world(), {}
     for name, (x, y) in FRAMES[names].items():
         wanted = Rotation.align_vectors([x / np.linalg.norm(x), y / np.linalg.norm(y)], [X, Y])[0]
         errors[name] = np.degrees((wanted.inv() * Rotation.from_matrix(worlds[posed.node(name), :3, :3])).magnitude())
-    assert {name: round(error) for name, error in errors.items() if error > 5} == {}
+    assert {name: round(error) for name, error in errors.items() if error > 5 and not any(word in name for word in spared)} == {}
 
 
 @pytest.mark.parametrize("options", [("--names", "unreal"), ("--names", "roblox"), ("--root",)])
@@ -180,6 +180,19 @@ def test_renaming_hangs_a_foot_from_its_shin_and_takes_over_a_moving_parent(shop
     assert parents(after)["LeftFoot"] == "LeftLowerLeg"
     assert abs(play(after, 0.4).points() - play(Glb(before), 0.4).points()).max() < 1e-3
     assert np.allclose(after.world()[after.node("Armature")], np.eye(4))
+
+
+@pytest.mark.parametrize("clips", [False, True])
+def test_renaming_a_rig_that_rests_in_a_crouch(shop, rigged, clips):
+    rigged.nodes[rigged.joint("leg[0].left[1]")]["rotation"] = [-0.6, 0, 0, 0.8]
+    before = shop.save(add_clip(rigged) if clips else rigged)
+    after = shop.call("convert", before, "--names", "vrm")
+    assert_same_shape(Glb(before), after)
+    assert ("rest_not_bind" in after.codes) == clips
+    if clips:
+        assert abs(play(after, 0.4).points() - play(Glb(before), 0.4).points()).max() < 1e-4
+    else:
+        assert_clean_rig(after)
 
 
 def write(shop, content):

@@ -114,7 +114,8 @@ TRIAL(naming, names_are_unique_for_every_plan_and_scheme)
     for (sample_kind_t kind = 0; kind <= SAMPLE_FLAG; kind++) {
         const skeleton_t skeleton = true_skeleton(arena, kind, 40);
         for (int names = 0; names_choices[names]; names++)
-            expect_unique_names(arena, skeleton, &convention_builtin(arena, names_choices[names])->schemes[skeleton.plan]);
+            expect_unique_names(arena, skeleton,
+                                &convention_builtin(arena, names_choices[names])->schemes[skeleton.plan]);
     }
 }
 
