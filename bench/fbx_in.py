@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from scipy.spatial import cKDTree
 
 sys.path[:0] = [str(Path(__file__).resolve().parents[1] / "tests" / name) for name in ("readers", "e2e")]
 
@@ -66,7 +67,9 @@ def measure(sinew: str, source: Path, entry: dict[str, Any], folder: Path) -> st
         if words in entry.get("notes", ""):
             lines = next(source.parent.glob("*.obj")).read_text().splitlines()
             points = np.array([line.split()[1:4] for line in lines if line.startswith("v ")], float)
-            figures.append(f"OBJ {posed.gap(model.points(), points @ matrix):.1e}")
+            # One way only, since a reference may leave an object out.
+            farthest = cKDTree(model.points()).query(points @ matrix)[0].max()
+            figures.append(f"OBJ {farthest / np.ptp(points @ matrix, axis=0).max():.1e}")
     if "animations" in model.json:
         figures.append(f"paths of {len(model.names)} joints {joint_gap(glb, theirs, model.names):.1e}")
     return ", ".join(figures)

@@ -83,7 +83,9 @@ def pivoted(order):
 def keyed(flags, data=(0, 0, 0, 0)):
     scene = Scene()
     rows = [[0, 0, 0], [30, 5, -9], [32, 40, 20], [-10, 45, 0]]
-    scene.animate(scene.layer(scene.clip("move")), scene.wedge()[0], "Lcl Translation", [0, 0.2, 0.7, 1], rows, flags, data)
+    scene.animate(
+        scene.layer(scene.clip("move")), scene.wedge()[0], "Lcl Translation", [0, 0.2, 0.7, 1], rows, flags, data
+    )
     return scene
 
 
@@ -128,7 +130,9 @@ def test_poses_match_the_sdk(shop):
 def test_a_forearm_inherits_scale_as_the_file_says(shop, inherit):
     scene = Scene()
     upper = scene.model("upper", kind="LimbNode", LclScaling=(1, 1.5, 1), LclRotation=(20, 0, 0))
-    fore = scene.model("fore", upper, "LimbNode", InheritType=inherit, LclTranslation=(0, 30, 0), LclRotation=(0, 0, 60))
+    fore = scene.model(
+        "fore", upper, "LimbNode", InheritType=inherit, LclTranslation=(0, 30, 0), LclRotation=(0, 0, 60)
+    )
     scene.wedge(parent=fore, InheritType=1)
     model, stretch, bend = read(shop, scene), np.diag([1, 1.5, 1, 1]), turn("z", 60)
     world = turn("x", 20) @ matrix_of((0, 45, 0)) @ [bend @ stretch, stretch @ bend, bend][inherit]
@@ -256,3 +260,17 @@ def test_broken_files_are_refused(shop, old, new, message):
     scene.wedge()
     path.write_text(scene.text().replace(old, new))
     assert message in shop.refusal("convert", path)
+
+
+def test_what_blender_exports_plays_as_it_did_there(shop):
+    ways, frames = [{}, {"apply_scale_options": "FBX_SCALE_ALL", "axis_up": "Z", "axis_forward": "Y"}], [5, 17]
+    requests = [{"file": shop.new_path(".fbx"), "options": options, "frames": frames} for options in ways]
+    script = ROOT / "tests/readers/export_blender.py"
+    expected = posed.ask(["blender", "--background", "--factory-startup", "--python", script, "--"], requests)
+    results = [shop.call("convert", request["file"]) for request in requests]
+    moments = [{"index": 0, "time": frame / 24} for frame in frames]
+    answers = posed.in_three([{"file": result.path, "moments": moments} for result in results])
+    for result, answer, reference in zip(results, answers, expected):
+        assert posed.worst_gap(answer, reference) < 1e-4
+        assert all("scale" not in node for node in result.nodes)
+        assert abs(result.world()[result.joints] @ result.inverse_binds() - np.eye(4)).max() < 1e-5

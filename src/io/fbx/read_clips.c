@@ -19,7 +19,7 @@ typedef struct {
     double rate;                // frames a second
     double first_key, last_key; // of all curves
     double start, stop;
-    LIST(fbx_object_t *) driven;
+    LIST(fbx_link_t) driven; // the objects that have tracks
     LIST(channel_t) channels;
 } baker_t;
 
@@ -64,7 +64,7 @@ static void attach_track(baker_t *baker, fbx_track_t track, fbx_link_t target)
     while (*link)
         link = &(*link)->next;
     *link = COPY(baker->scratch, fbx_track_t, &track, 1);
-    PUSH(baker->scratch, baker->driven, target.object);
+    PUSH(baker->scratch, baker->driven, target);
     for (int i = 0; i < 3; i++)
         if (track.curves[i].count) {
             baker->first_key = fmin(baker->first_key, track.curves[i].keys[0].time);
@@ -299,7 +299,7 @@ static void read_clip(fbx_reader_t *reader, const fbx_object_t *stack)
         PUSH(reader->arena, reader->document->clips,
              {.name = stack->name, .channels = baker.channels.items, .channel_count = baker.channels.count});
     for (int i = 0; i < baker.driven.count; i++)
-        baker.driven.items[i]->tracks = NULL;
+        baker.driven.items[i].object->tracks = NULL;
     arena_close(baker.scratch);
 }
 
