@@ -21,6 +21,13 @@ int stance_chain_end(const stance_t *stance, int bone)
     return bone;
 }
 
+bool stance_carries(const stance_t *stance, int carrier, int bone)
+{
+    while (bone >= 0 && bone != carrier)
+        bone = stance->bones[bone].carrier;
+    return bone >= 0;
+}
+
 static vec3 turned_bone(const stance_t *stance, int bone)
 {
     return quat_rotate(stance_turn(stance, bone), v3_sub(stance->bones[bone].tip, stance->bones[bone].head));

@@ -11,6 +11,9 @@
 #define BODY_UP v3(0, 1, 0)
 #define BODY_FORWARD v3(0, 0, 1)
 #define A_POSE_DROP (45 * DEGREES) // of the arms, below level
+#define HUNCH (70 * DEGREES) // a biped that leans less is on its feet, and one that leans more is lying down
+#define BEND_DOUBTFUL 0.35f // the sine of a bend whose plane is noise
+#define BEND_CLEAR 0.65f
 
 typedef struct {
     role_t role;
@@ -18,6 +21,7 @@ typedef struct {
     int next;    // along its chain, or -1
     int twin;    // on the other side, or -1
     bool still;  // a weightless root, which stays where it is
+    bool marked; // a marker ends it; the tip of a last bone that has none is a guess
     vec3 head, tip;
     quat frame;  // the joint's own axes
     bool turned; // else it has its carrier's turn
@@ -58,6 +62,7 @@ void stance_match_sides(stance_t *stance); // slides placed arms and legs a litt
 // A bone that the stance turns, or -1.
 int stance_bone(const stance_t *stance, role_t role);
 int stance_chain_end(const stance_t *stance, int bone);
+bool stance_carries(const stance_t *stance, int carrier, int bone); // or is that bone
 bool stance_is_core(role_t role);
 
 // As things are so far.
@@ -83,6 +88,13 @@ static inline float angle_about(vec3 axis, vec3 from, vec3 to)
 static inline float angle_tolerated(float angle, float tolerance)
 {
     return copysignf(clamp(2 * tolerance - fabsf(angle), 0, fabsf(angle)), angle);
+}
+
+// How surely a knee's or an elbow's bend gives the plane of its hinge, from 0 to 1. The bones' directions are unit.
+static inline float hinge_clarity(vec3 upper, vec3 lower)
+{
+    const float sine = v3_dot(upper, lower) < 0 ? 1 : v3_length(v3_reject(lower, upper));
+    return clamp((sine - BEND_DOUBTFUL) / (BEND_CLEAR - BEND_DOUBTFUL), 0, 1);
 }
 
 // Takes a direction of the left side to this one, and back.

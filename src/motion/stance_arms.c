@@ -1,8 +1,6 @@
 // A biped's arms: straight, with the elbows' creases forward, palms down and fingers straight.
 #include "motion/stance.h"
 
-// Sines of an elbow's bend: under the first its plane is noise, and over the second it alone sets the roll.
-static const float BEND_DOUBTFUL = 0.35f, BEND_CLEAR = 0.65f;
 static const float MOST_ROLL = 125 * DEGREES;    // an elbow that asks for more is taken to bend the other way
 static const float FOREARM_SHARE = 0.5f;         // of the roll that turns the palm down
 static const float FINGER_SPREAD = 4 * DEGREES;  // the most, either way
@@ -21,9 +19,9 @@ static int digit_of(const stance_t *stance, int arm, int digit)
 static void roll_to_elbow(stance_t *stance, int upper, vec3 out)
 {
     const vec3 lower = stance_direction(stance, stance->bones[upper].next), bend = v3_reject(lower, out);
-    const float sine = v3_dot(lower, out) < 0 ? 1 : v3_length(bend), roll = angle_about(out, bend, BODY_FORWARD);
+    const float roll = angle_about(out, bend, BODY_FORWARD);
     if (fabsf(roll) < MOST_ROLL)
-        stance_roll(stance, upper, out, roll * clamp((sine - BEND_DOUBTFUL) / (BEND_CLEAR - BEND_DOUBTFUL), 0, 1));
+        stance_roll(stance, upper, out, roll * hinge_clarity(out, lower));
 }
 
 // A hand points at its knuckles, however its fingers curl.

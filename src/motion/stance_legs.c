@@ -1,8 +1,6 @@
 // Legs: straight under a person, standing under a beast or a bird, and spread round an insect or a spider.
 #include "motion/stance.h"
 
-// Sines of a knee's bend: under the first its plane is noise, and over the second it alone sets the roll.
-static const float BEND_DOUBTFUL = 0.35f, BEND_CLEAR = 0.65f;
 static const float MOST_ROLL = 70 * DEGREES;
 static const float OWN_SPREAD = 20 * DEGREES, ACTION_SPREAD = 4.5f * DEGREES, MOST_KNOCK = 3 * DEGREES;
 static const float OWN_TOE_OUT = 30 * DEGREES; // that a settled foot keeps
@@ -157,9 +155,9 @@ static void straighten_leg(stance_t *stance, int thigh, vec3 down)
     if (shin < 0)
         return;
     const vec3 lower = stance_direction(stance, shin), bend = v3_reject(lower, down);
-    const float sine = v3_dot(lower, down) < 0 ? 1 : v3_length(bend), roll = angle_about(down, bend, v3(0, 0, -1));
+    const float roll = angle_about(down, bend, v3(0, 0, -1));
     const float trust =
-        fabsf(roll) < MOST_ROLL ? clamp((sine - BEND_DOUBTFUL) / (BEND_CLEAR - BEND_DOUBTFUL), 0, 1) : 0;
+        fabsf(roll) < MOST_ROLL ? hinge_clarity(down, lower) : 0;
     stance_roll(stance, thigh, down, trust * roll);
     stance_aim(stance, shin, down);
     const vec3 toes = foot >= 0 ? v3_reject(stance_direction(stance, foot), down) : v3(0, 0, 0);
@@ -180,13 +178,16 @@ static float spread_of(const stance_t *stance, int thigh)
 void stance_stand_upright(stance_t *stance, int left_leg)
 {
     const int legs[2] = {left_leg, stance->bones[left_leg].twin};
+    const quat hips = stance_turn(stance, stance->pelvis);
+    const quat standing = quat_angle(hips, quat_twist(hips, BODY_UP)) < HUNCH ? quat_twist(hips, BODY_UP) : hips;
+    for (int i = 0; i < 2 && legs[i] >= 0 && stance->settled; i++)
+        stance_add_turn(stance, legs[i], quat_multiply(standing, quat_inverse(stance_turn(stance, legs[i]))));
     if (legs[1] >= 0 && is_digitigrade(stance, left_leg)) {
         stance_stand_legs(stance, left_leg);
         return;
     }
     const float own = (spread_of(stance, left_leg) + spread_of(stance, legs[legs[1] >= 0])) / 2;
     const float spread = stance->settled ? clamp(own, -MOST_KNOCK, OWN_SPREAD) : clamp(own, 0, ACTION_SPREAD);
-    const quat standing = quat_twist(stance_turn(stance, stance->pelvis), BODY_UP);
     for (int i = 0; i < 2 && legs[i] >= 0; i++) {
         straighten_leg(stance, legs[i], on_side(v3(sinf(spread), -cosf(spread), 0), stance->bones[legs[i]].role.side));
         if (bone_along(stance, legs[i], 2) >= 0)

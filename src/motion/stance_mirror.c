@@ -8,13 +8,6 @@ static const float LOPSIDED = 0.002f;     // in sizes: a head with less is strai
 static const float COARSE_TURN = 8 * DEGREES;
 enum { HEAD_POINTS = 1500, HEAD_PROBES = 100, LEAST_HEAD_POINTS = 24, COARSE_STEPS = 8, FINE_ROUNDS = 4 };
 
-static bool is_carried_by(const stance_t *stance, int bone, int carrier)
-{
-    while (bone >= 0 && bone != carrier)
-        bone = stance->bones[bone].carrier;
-    return bone >= 0;
-}
-
 typedef struct {
     vec3 points[HEAD_POINTS]; // from their middle, as the head is turned so far
     int count;
@@ -24,12 +17,12 @@ static void sample_head(const stance_t *stance, int bone, head_t *head)
 {
     int total = 0, seen = 0;
     for (int v = 0; v < stance->flesh_count; v++)
-        total += is_carried_by(stance, stance->owners[v], bone);
+        total += stance_carries(stance, bone, stance->owners[v]);
     const quat turn = stance_turn(stance, bone);
     const int stride = total / HEAD_POINTS + 1;
     vec3 middle = {{0}};
     for (int v = 0; v < stance->flesh_count; v++) {
-        if (!is_carried_by(stance, stance->owners[v], bone))
+        if (!stance_carries(stance, bone, stance->owners[v]))
             continue;
         const vec3 point = quat_rotate(turn, v3_sub(stance->flesh[v], stance->bones[bone].head));
         if (seen++ % stride == 0)
@@ -97,7 +90,7 @@ static vec3 limb_end(const stance_t *stance, int first)
     vec3 place = stance->bones[end].placed;
     for (int v = 0; role.part == PART_LEG && v < stance->flesh_count; v++) {
         const int owner = stance->owners[v];
-        if (!is_carried_by(stance, owner, end))
+        if (!stance_carries(stance, end, owner))
             continue;
         const stance_bone_t *bone = &stance->bones[owner];
         place.y = lesser(place.y, bone->placed.y +
@@ -110,7 +103,7 @@ static vec3 limb_end(const stance_t *stance, int first)
 static void shift_limb(stance_t *stance, int first, vec3 shift)
 {
     for (int b = 0; b < stance->count; b++)
-        if (is_carried_by(stance, b, first))
+        if (stance_carries(stance, first, b))
             stance->bones[b].placed = v3_add(stance->bones[b].placed, shift);
 }
 

@@ -4,7 +4,8 @@
 static const float SETTLED_SKEW = 0.02f; // the mean distance of limbs' tips from their twins' mirror images, in sizes
 static const float SETTLED_TILT = 4 * DEGREES; // of its hips and shoulders
 static const float USUAL_AXIS = 75 * DEGREES; // a body that is within this of +Y up, or of facing +Z, was meant to be so
-static const float LEAP = 30 * DEGREES; // a quadruped whose legs reach this far forward or back is not standing
+static const float LEAP = 45 * DEGREES; // a quadruped whose legs reach this far forward or back is not standing
+static const float RAISED_FOOT = 0.06f; // in sizes
 
 bool stance_is_core(role_t role)
 {
@@ -120,6 +121,7 @@ static void carry_followers(arena_t *arena, stance_t *stance, const skeleton_t *
             bone->carrier = parent;
         else
             bone->carrier = nearest_bone(stance, bone->head, false);
+        stance->bones[bone->carrier].marked |= bone->role.use == USE_END;
     }
 }
 
@@ -201,6 +203,36 @@ static basis_t squared_basis(const skeleton_t *skeleton)
     return basis_facing(up, v3_length(level) > 0 ? nearest_axis(level, BODY_FORWARD) : v3_perpendicular(up), v3(0, 0, 0));
 }
 
+// A gallop, or a sitting pose, may be symmetric too.
+static bool is_on_all_fours(const stance_t *stance)
+{
+    float low = INFINITY, high = -INFINITY;
+    for (int b = 0; b < stance->count; b++) {
+        const stance_bone_t *bone = &stance->bones[b];
+        if (bone->twin < 0 || bone->role.part != PART_LEG || bone->role.index || bone->role.digit)
+            continue;
+        const vec3 span = stance_span(stance, b);
+        if (fabsf(span.x) < fabsf(span.z) / 2 && fabsf(atan2f(span.z, -span.y)) > LEAP)
+            return false;
+        low = lesser(low, bone->head.y + span.y);
+        high = greater(high, bone->head.y + span.y);
+    }
+    return high - low < RAISED_FOOT * stance->size;
+}
+
+// A beast's head points the way that its flesh lies, where no marker says otherwise.
+static void find_snout(stance_t *stance)
+{
+    const int head = stance_bone(stance, (role_t){.part = PART_HEAD});
+    if (head < 0 || stance->bones[head].marked || stance->plan == PLAN_BIPED)
+        return;
+    vec3 middle = stance->bones[head].head;
+    for (int v = 0, count = 0; v < stance->flesh_count; v++)
+        if (stance_carries(stance, head, stance->owners[v]))
+            middle = v3_lerp(middle, stance->flesh[v], 1 / (float)++count);
+    stance->bones[head].tip = v3_lerp(stance->bones[head].head, middle, 2);
+}
+
 // Twins mirror each other about the plane that their chains' roots give. Legs count, or where there are none, any limb.
 static bool is_settled(const stance_t *stance)
 {
@@ -218,10 +250,6 @@ static bool is_settled(const stance_t *stance)
         const stance_bone_t *bone = &stance->bones[b];
         if (bone->twin < 0 || bone->role.digit || (has_legs && bone->role.part != PART_LEG))
             continue;
-        const vec3 span = stance_span(stance, b);
-        const bool walks_on_it = stance->plan == PLAN_QUADRUPED && !bone->role.index && fabsf(span.x) < -span.y / 2;
-        if (walks_on_it && fabsf(atan2f(span.z, -span.y)) > LEAP)
-            return false;
         const float offset = v3_dot(v3_sub(bone->tip, stance->bones[stance->pelvis].head), across);
         skew += v3_distance(v3_step(bone->tip, across, -2 * offset), stance->bones[bone->twin].tip);
         count++;
@@ -258,6 +286,7 @@ stance_t stance_read(arena_t *arena, const known_rig_t *rig, const vec3 *points,
     link_bones(&stance, skeleton);
     carry_followers(arena, &stance, skeleton, weighted);
     stance.order = order_bones(arena, &stance);
-    stance.settled = is_settled(&stance);
+    find_snout(&stance);
+    stance.settled = is_settled(&stance) && (stance.plan != PLAN_QUADRUPED || is_on_all_fours(&stance));
     return stance;
 }

@@ -116,12 +116,9 @@ static void centre_by_shape(stance_t *stance, int b)
 static void pitch_from(stance_t *stance, int bone, float angle)
 {
     for (int i = stance->count - 1; i >= 0; i--) {
-        int b = stance->order[i];
-        const int own = b;
-        while (b >= 0 && b != bone)
-            b = stance->bones[b].carrier;
-        if (b == bone && (own == bone || stance->bones[own].turned))
-            stance_roll(stance, own, BODY_LEFT, angle);
+        const int b = stance->order[i];
+        if (b == bone || (stance->bones[b].turned && stance_carries(stance, bone, b)))
+            stance_roll(stance, b, BODY_LEFT, angle);
     }
 }
 
@@ -138,20 +135,11 @@ static void limit_lean(stance_t *stance, int bone, float middle, float most)
         pitch_from(stance, bone, clamp(off, -most, most) - off);
 }
 
-// Without a marker at its end, a head's tip is a guess, and its joint's axes say more.
-static bool has_end_marker(const stance_t *stance, int bone)
-{
-    for (int b = 0; b < stance->count; b++)
-        if (stance->bones[b].carrier == bone && stance->bones[b].role.use == USE_END)
-            return true;
-    return false;
-}
-
 // A head's bone runs to its crown or to its snout, so whichever quarter turn is nearest is taken for level.
 static void level_head(stance_t *stance, int head)
 {
     const quat frame = quat_multiply(stance_turn(stance, head), stance->bones[head].frame);
-    const bool by_frame = frames_lie_across(stance) && !has_end_marker(stance, head);
+    const bool by_frame = frames_lie_across(stance) && !stance->bones[head].marked;
     const vec3 along = by_frame ? frame_axis_near(frame, BODY_UP) : stance_direction(stance, head);
     const float nod = remainderf(lean_of(along), PI / 2);
     if (v3_length(along) > 0)
@@ -169,6 +157,9 @@ static void raise_biped(stance_t *stance)
     const float left = lean_of(stance_span(stance, stance->pelvis));
     const float change = angle_tolerated(left, stance->settled ? OWN_LEAN : ACTION_LEAN) - left;
     pitch_from(stance, stance->pelvis, change);
+    const int tail = stance_bone(stance, (role_t){.part = PART_TAIL});
+    if (tail >= 0 && stance->settled && fabsf(change) < HUNCH)
+        pitch_from(stance, tail, -change);
     for (int b = stance_bone(stance, (role_t){.part = PART_NECK}); b >= 0 && !stance->settled;
          b = stance->bones[b].next)
         limit_lean(stance, b, 0, MOST_CRANE);
@@ -181,12 +172,15 @@ static void raise_biped(stance_t *stance)
 static void ease_quadruped(stance_t *stance)
 {
     const float lean = lean_of(stance_span(stance, stance->pelvis));
+    const int head = stance_bone(stance, (role_t){.part = PART_HEAD});
+    const float nod = head >= 0 ? lean_of(stance_direction(stance, head)) : 0;
     for (int b = stance->pelvis; b >= 0; b = stance->bones[b].next)
         limit_lean(stance, b, lean, MOST_CURVE);
     for (int b = stance_bone(stance, (role_t){.part = PART_NECK}); b >= 0; b = stance->bones[b].next)
         limit_lean(stance, b, BEAST_NECK, BEAST_NECK_PLAY);
-    const int head = stance_bone(stance, (role_t){.part = PART_HEAD});
-    if (head >= 0)
+    if (head >= 0 && nod < BEAST_NECK) // the bone runs to the crown
+        limit_lean(stance, head, nod, 0);
+    else if (head >= 0)
         limit_lean(stance, head, BEAST_HEAD, BEAST_HEAD_PLAY);
 }
 
@@ -228,9 +222,9 @@ void stance_turn_trunk(stance_t *stance, float pitch)
         } else {
             if (by_frames)
                 centre_by_frame(stance, b);
-            if (!by_frames || (b != stance->pelvis && (stance->bones[b].next >= 0 || has_end_marker(stance, b))))
+            if (!by_frames || (b != stance->pelvis && (stance->bones[b].next >= 0 || stance->bones[b].marked)))
                 centre_by_shape(stance, b);
-            if (stance->bones[b].role.part == PART_HEAD && (!by_frames || has_end_marker(stance, b)))
+            if (stance->bones[b].role.part == PART_HEAD && (!by_frames || stance->bones[b].marked))
                 stance_face_forward(stance, b);
         }
     }
