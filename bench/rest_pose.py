@@ -42,8 +42,12 @@ def main() -> None:
     from rigbench import gltf, sheet, variants
 
     def run(command: str, source: Path, output: Path, *options: str) -> Any:
-        subprocess.run([arguments.tool, command, source, "-o", output, "--quiet", "--threads", "1", *options],
-                       check=True, capture_output=True, text=True)
+        subprocess.run(
+            [arguments.tool, command, source, "-o", output, "--quiet", "--threads", "1", *options],
+            check=True,
+            capture_output=True,
+            text=True,
+        )
         return gltf.Glb(output).rig()
 
     kind, rows, errors = "ours" if arguments.ours else "artist", [], []
@@ -63,8 +67,10 @@ def main() -> None:
             print(model.stem, failure.stderr.strip())
             continue
         errors.append(distance(after, wanted))
-        caption = (f"{model.stem} error {errors[-1]:.1f} moved {distance(wanted, truth):.1f} "
-                   f"volume {100 * volume(after) / volume(before):.0f}")
+        caption = (
+            f"{model.stem} error {errors[-1]:.1f} moved {distance(wanted, truth):.1f} "
+            f"volume {100 * volume(after) / volume(before):.0f}"
+        )
         print(caption, flush=True)
         views = ("front", "side") if model.stem.startswith("biped") else ("above", "side")
         panels = [sheet.panel(before, "above", [(before, sheet.PREDICTED)])]

@@ -4,10 +4,10 @@
 #include "doc/freeze.h"
 #include "geom/surface.h"
 
-static const float MOST_PULL = 0.35f;  // of a point's distance from its bones
+static const float MOST_PULL = 0.35f;   // of a point's distance from its bones
 static const float SAME_WEIGHTS = 0.5f; // the weight that coincident points have in common, if they are of one surface
-static const float NEAR_BONE = 1e-3f;  // in sizes
-static const float WEB_STRETCH = 2.5f; // of a triangle's outline
+static const float NEAR_BONE = 1e-3f;   // in sizes
+static const float WEB_STRETCH = 2.5f;  // of a triangle's outline
 enum { POINTS_A_CHUNK = 2048 };
 
 typedef struct {
@@ -195,7 +195,8 @@ const bool *reshape_meshes(arena_t *arena, document_t *document, const gathered_
                 primitives[p].attributes = primitives[p - 1].attributes;
                 primitives[p].targets = primitives[p - 1].targets;
             } else {
-                reshape_primitive(arena, &primitives[p], mesh.target_count, shape->points + first, shape->turns + first);
+                reshape_primitive(arena, &primitives[p], mesh.target_count, shape->points + first,
+                                  shape->turns + first);
             }
         }
         mesh.primitives = primitives;

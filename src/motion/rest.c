@@ -7,12 +7,13 @@
 #include "motion/rest_frames.h"
 #include "pose/rebind.h"
 
-static const float UNMOVED = 2e-6f;       // in radians, and as a share of a bone: less is the rounding of floats
-static const float RIGID = 0.02f;         // the most stretch in a motion that counts as a mere pose
-static const float POSED = 2 * DEGREES;   // a joint that rests this far from its bind pose was posed
-static const float FLOOR_BELOW = 0.15f, FLOOR_ABOVE = 0.5f; // in sizes: how far a body in action strays from a floor at 0
-static const float NOTABLE_DEVIATION = 0.03f;               // in sizes
-static const float NOTABLE_WEBBING = 0.01f; // of the surface
+static const float UNMOVED = 2e-6f;     // in radians, and as a share of a bone: less is the rounding of floats
+static const float RIGID = 0.02f;       // the most stretch in a motion that counts as a mere pose
+static const float POSED = 2 * DEGREES; // a joint that rests this far from its bind pose was posed
+static const float FLOOR_BELOW = 0.15f,
+                   FLOOR_ABOVE = 0.5f;        // in sizes: how far a body in action strays from a floor at 0
+static const float NOTABLE_DEVIATION = 0.03f; // in sizes
+static const float NOTABLE_WEBBING = 0.01f;   // of the surface
 
 // Moves each joint in world space; a node that is no joint keeps its place under its parent.
 static void move_joints(arena_t *arena, document_t *document, const found_skeleton_t *found, const mat4 *motions)
@@ -155,6 +156,14 @@ static const mat4 *stance_motions(arena_t *arena, const stance_t *stance)
     return motions;
 }
 
+static void require_skin(arena_t *arena, const stance_t *stance)
+{
+    for (int v = 0; v < stance->flesh_count; v++)
+        if (stance->owners[v] >= 0)
+            return;
+    fail(arena_context(arena), FAILURE_INPUT, "the skeleton moves no part of the model; bind it with `sinew skin`");
+}
+
 static void report_left_behind(const document_t *document, const gathered_t *gathered, const stance_t *stance,
                                findings_t *findings)
 {
@@ -197,6 +206,7 @@ rested_t document_set_rest(arena_t *arena, const document_t *document, const kno
     const gathered_t gathered = document_gather(scratch, result, NULL);
     const rig_weights_t weights = document_weights(scratch, result, &gathered, &start.found);
     stance_t stance = stance_read(scratch, &start, gathered.soup.points, gathered.soup.point_count, weights);
+    require_skin(scratch, &stance);
     stance_take(&stance, rest);
     const reshaped_t shape = reshape_skin(scratch, &stance, &gathered.soup, weights);
     stand_on_floor(&stance, &shape);

@@ -1,10 +1,10 @@
 #include "motion/stance.h"
 
-static const float SHORTEST_BONE = 1e-3f;           // in sizes: a shorter one has no direction
-static const float FLAT = 0.35f;                    // the least (wide - thin) / (wide + thin), in variances
-static const float WING_SWEEP = 35 * DEGREES;       // that a spread wing's bone may have, forward or back
-static const float WING_LIFT = 15 * DEGREES;        // and up or down
-static const float UNEVEN_FEET = 6 * DEGREES;       // the slope from hind to front feet that a standing body may have
+static const float SHORTEST_BONE = 1e-3f;     // in sizes: a shorter one has no direction
+static const float FLAT = 0.35f;              // the least (wide - thin) / (wide + thin), in variances
+static const float WING_SWEEP = 35 * DEGREES; // that a spread wing's bone may have, forward or back
+static const float WING_LIFT = 15 * DEGREES;  // and up or down
+static const float UNEVEN_FEET = 6 * DEGREES; // the slope from hind to front feet that a standing body may have
 enum { LEVELLING_ROUNDS = 4, LEAST_FLAT_POINTS = 8 };
 
 quat stance_turn(const stance_t *stance, int bone)

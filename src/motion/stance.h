@@ -11,8 +11,8 @@
 #define BODY_UP v3(0, 1, 0)
 #define BODY_FORWARD v3(0, 0, 1)
 #define A_POSE_DROP (45 * DEGREES) // of the arms, below level
-#define HUNCH (70 * DEGREES) // a biped that leans less is on its feet, and one that leans more is lying down
-#define BEND_DOUBTFUL 0.35f // the sine of a bend whose plane is noise
+#define HUNCH (70 * DEGREES)       // a biped that leans less is on its feet, and one that leans more is lying down
+#define BEND_DOUBTFUL 0.35f        // the sine of a bend whose plane is noise
 #define BEND_CLEAR 0.65f
 
 typedef struct {
@@ -55,7 +55,7 @@ void stance_stand_upright(stance_t *stance, int left_leg);
 void stance_stand_legs(stance_t *stance, int left_leg);
 void stance_spread_legs(stance_t *stance);
 void stance_mirror_limbs(stance_t *stance, int left, float left_share);
-void stance_face_forward(stance_t *stance, int head);
+void stance_face_forward(stance_t *stance, int bone); // turns a head until its flesh is symmetric
 void stance_place(stance_t *stance);
 void stance_match_sides(stance_t *stance); // slides placed arms and legs a little, until their ends mirror each other
 

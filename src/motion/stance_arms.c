@@ -1,12 +1,12 @@
 // A biped's arms: straight, with the elbows' creases forward, palms down and fingers straight.
 #include "motion/stance.h"
 
-static const float MOST_ROLL = 125 * DEGREES;    // an elbow that asks for more is taken to bend the other way
-static const float FOREARM_SHARE = 0.5f;         // of the roll that turns the palm down
-static const float FINGER_SPREAD = 4 * DEGREES;  // the most, either way
-static const float THUMB_PLAY = 15 * DEGREES;    // from its usual direction, that is left alone
-static const float MITTEN_PLAY = 20 * DEGREES;   // likewise of a palm that no fingers vouch for
-static const float SHORTEST_PALM = 0.2f;         // in forearms: fingers that start nearer start at the wrist
+static const float MOST_ROLL = 125 * DEGREES;       // an elbow that asks for more is taken to bend the other way
+static const float FOREARM_SHARE = 0.5f;            // of the roll that turns the palm down
+static const float FINGER_SPREAD = 4 * DEGREES;     // the most, either way
+static const float THUMB_PLAY = 15 * DEGREES;       // from its usual direction, that is left alone
+static const float MITTEN_PLAY = 20 * DEGREES;      // likewise of a palm that no fingers vouch for
+static const float SHORTEST_PALM = 0.2f;            // in forearms: fingers that start nearer start at the wrist
 static const vec3 THUMB = {{0.78f, -0.39f, 0.49f}}; // of the left hand in a T pose
 enum { MOST_DIGITS = 8 };
 

@@ -9,9 +9,9 @@ static const float FOOT_SLOPE = 28 * DEGREES, SOLE_RANGE = 36 * DEGREES;
 static const float SOLE_PLAY = 25 * DEGREES; // a settled foot that is this near to flat is flat already
 static const float TOE_PLAY = 15 * DEGREES;
 static const float HOCK_HEIGHT = 0.25f, HOCK_SLOPE = 45 * DEGREES; // in legs: an ankle this high and steep is a hock
-static const float ACTION_STRIDE = 8 * DEGREES; // of a standing leg from upright, that is left alone
+static const float ACTION_STRIDE = 8 * DEGREES;                    // of a standing leg from upright, that is left alone
 static const float FORELEG_ZIGZAG = 15 * DEGREES, HIND_LEG_ZIGZAG = 32 * DEGREES; // of a standing leg's bones
-static const float PAW_LEAN = 20 * DEGREES; // the least, forward
+static const float PAW_LEAN = 20 * DEGREES;                                       // the least, forward
 static const float SPRAWL = 0.45f; // a leg that reaches out by this share of its span is a lizard's or a frog's
 static const float UNEVEN_FAN = 15 * DEGREES; // of an insect's leg from its even place, that is left alone
 enum { SOLE_STEPS = 37, MOST_LEG_PAIRS = 16, PERSON_LEG_BONES = 4 };
@@ -49,7 +49,8 @@ static void unfold_legs(stance_t *stance, int left_leg)
     for (int b = left_leg; b >= 0 && stance->bones[b].twin >= 0; b = stance->bones[b].next) {
         const vec3 along = stance_direction(stance, b);
         const float lean = atan2f(along.z, -along.y);
-        const bool is_paw = stance->bones[b].role.index >= 2 && (stance->bones[b].next < 0 || stance->bones[b].role.index > 2);
+        const bool is_paw =
+            stance->bones[b].role.index >= 2 && (stance->bones[b].next < 0 || stance->bones[b].role.index > 2);
         const float wanted = is_paw ? clamp(lean, PAW_LEAN, PI / 2) : clamp(lean, -most, most);
         turn_chain(stance, b, quat_from_angle(BODY_LEFT, lean - wanted));
         turn_chain(stance, stance->bones[b].twin, quat_from_angle(BODY_LEFT, lean - wanted));
@@ -156,8 +157,7 @@ static void straighten_leg(stance_t *stance, int thigh, vec3 down)
         return;
     const vec3 lower = stance_direction(stance, shin), bend = v3_reject(lower, down);
     const float roll = angle_about(down, bend, v3(0, 0, -1));
-    const float trust =
-        fabsf(roll) < MOST_ROLL ? hinge_clarity(down, lower) : 0;
+    const float trust = fabsf(roll) < MOST_ROLL ? hinge_clarity(down, lower) : 0;
     stance_roll(stance, thigh, down, trust * roll);
     stance_aim(stance, shin, down);
     const vec3 toes = foot >= 0 ? v3_reject(stance_direction(stance, foot), down) : v3(0, 0, 0);

@@ -2,7 +2,7 @@
 // and say nothing of which way a head is turned.
 #include "motion/stance.h"
 
-static const float MOST_MISMATCH = 0.1f; // in sizes: limbs that differ by more were made unlike
+static const float MOST_MISMATCH = 0.1f;  // in sizes: limbs that differ by more were made unlike
 static const float CLEARLY_BETTER = 0.7f; // the share of a head's lopsidedness that a turn may leave
 static const float LOPSIDED = 0.002f;     // in sizes: a head with less is straight
 static const float COARSE_TURN = 8 * DEGREES;

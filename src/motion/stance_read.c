@@ -3,9 +3,11 @@
 
 static const float SETTLED_SKEW = 0.02f; // the mean distance of limbs' tips from their twins' mirror images, in sizes
 static const float SETTLED_TILT = 4 * DEGREES; // of its hips and shoulders
-static const float USUAL_AXIS = 75 * DEGREES; // a body that is within this of +Y up, or of facing +Z, was meant to be so
-static const float LEAP = 45 * DEGREES; // a quadruped whose legs reach this far forward or back is not standing
-static const float RAISED_FOOT = 0.06f; // in sizes
+static const float USUAL_AXIS =
+    75 * DEGREES;                          // a body that is within this of +Y up, or of facing +Z, was meant to be so
+static const float LEAP = 45 * DEGREES;    // a quadruped whose forelegs reach this far forward or back is not standing
+static const float SITTING = 35 * DEGREES; // nor is one whose back rises so steeply
+static const float RAISED_FOOT = 0.06f;    // in sizes
 
 bool stance_is_core(role_t role)
 {
@@ -87,9 +89,9 @@ static int core_carrier(const stance_t *stance, const skeleton_t *skeleton, int 
         return found;
     if (role.part == PART_HEAD || role.part == PART_NECK)
         return last_bone(stance, PART_SPINE, 0, SIDE_MIDDLE);
-    const bool on_trunk = over.part == PART_SPINE || (role.side != SIDE_MIDDLE && !role.digit &&
-                                                      (over.part == PART_NECK || over.part == PART_TAIL) &&
-                                                      over.side == SIDE_MIDDLE);
+    const bool on_trunk =
+        over.part == PART_SPINE || (role.side != SIDE_MIDDLE && !role.digit &&
+                                    (over.part == PART_NECK || over.part == PART_TAIL) && over.side == SIDE_MIDDLE);
     return on_trunk ? above : nearest_bone(stance, stance->bones[b].head, true);
 }
 
@@ -200,7 +202,8 @@ static vec3 nearest_axis(vec3 direction, vec3 usual)
 static basis_t squared_basis(const skeleton_t *skeleton)
 {
     const vec3 up = nearest_axis(skeleton->up, BODY_UP), level = v3_reject(skeleton->forward, up);
-    return basis_facing(up, v3_length(level) > 0 ? nearest_axis(level, BODY_FORWARD) : v3_perpendicular(up), v3(0, 0, 0));
+    return basis_facing(up, v3_length(level) > 0 ? nearest_axis(level, BODY_FORWARD) : v3_perpendicular(up),
+                        v3(0, 0, 0));
 }
 
 // A gallop, or a sitting pose, may be symmetric too.
@@ -212,12 +215,12 @@ static bool is_on_all_fours(const stance_t *stance)
         if (bone->twin < 0 || bone->role.part != PART_LEG || bone->role.index || bone->role.digit)
             continue;
         const vec3 span = stance_span(stance, b);
-        if (fabsf(span.x) < fabsf(span.z) / 2 && fabsf(atan2f(span.z, -span.y)) > LEAP)
+        if (bone->role.pair == 0 && fabsf(atan2f(span.z, -span.y)) > LEAP)
             return false;
         low = lesser(low, bone->head.y + span.y);
         high = greater(high, bone->head.y + span.y);
     }
-    return high - low < RAISED_FOOT * stance->size;
+    return high - low < RAISED_FOOT * stance->size && v3_unit(stance_span(stance, stance->pelvis)).y < sinf(SITTING);
 }
 
 // A beast's head points the way that its flesh lies, where no marker says otherwise.

@@ -4,15 +4,16 @@
 static const float FRAME_AGREEMENT = 2 * DEGREES; // between a joint's axis and the line across its limbs
 static const float OWN_LEAN = 14 * DEGREES, ACTION_LEAN = 4 * DEGREES; // of a biped's trunk, that is left alone
 static const float OWN_NOD = 30 * DEGREES, ACTION_NOD = 6 * DEGREES;   // of its head
-static const float MOST_CURVE = 9 * DEGREES; // of a spine bone from the trunk's line, in a biped caught in action
+static const float MOST_CURVE = 9 * DEGREES;  // of a spine bone from the trunk's line, in a biped caught in action
 static const float MOST_CRANE = 25 * DEGREES; // likewise of a neck bone from upright
 static const float BALANCED = 40 * DEGREES;   // a biped with a tail that leans more is built so, as a dinosaur is
 // How far forward of upright a quadruped carries its neck and its head, give or take.
 static const float BEAST_NECK = 55 * DEGREES, BEAST_NECK_PLAY = 45 * DEGREES;
 static const float BEAST_HEAD = 105 * DEGREES, BEAST_HEAD_PLAY = 25 * DEGREES;
 static const float FISH_CURVE = 8 * DEGREES; // of a bone from level, that is left alone
-static const float STRUT = 28 * DEGREES; // a fish bends less at one joint: such a bone runs through its flesh at a slant
-static const float SHORT_BONE = 0.02f;        // in sizes: too short for its direction to say how the flesh lies
+static const float STRUT =
+    28 * DEGREES;                      // a fish bends less at one joint: such a bone runs through its flesh at a slant
+static const float SHORT_BONE = 0.02f; // in sizes: too short for its direction to say how the flesh lies
 
 static bool is_trunk(role_t role)
 {
@@ -73,6 +74,16 @@ static int next_girdle(const stance_t *stance, int bone, int *steps)
     return -1;
 }
 
+// Of the pelvis and the tail's first bone, the flatter: a snake that rears may lean either way.
+static vec3 heading_at_pelvis(const stance_t *stance)
+{
+    const int tail = stance_bone(stance, (role_t){.part = PART_TAIL});
+    const vec3 ahead = stance_direction(stance, stance->pelvis);
+    const vec3 behind = tail >= 0 ? stance_direction(stance, tail) : BODY_UP;
+    const bool rears = stance->plan == PLAN_SERPENTINE && fabsf(ahead.y) > sinf(STRUT);
+    return rears && fabsf(behind.y) < fabsf(ahead.y) ? v3_scale(behind, -1) : ahead;
+}
+
 // Faces the pelvis forward, and levels it from side to side.
 static void square_pelvis(stance_t *stance)
 {
@@ -80,8 +91,7 @@ static void square_pelvis(stance_t *stance)
     int steps = 0;
     const int girdle = next_girdle(stance, pelvis, &steps);
     const bool has_hips = girdle >= 0 && stance->plan != PLAN_AQUATIC && stance->plan != PLAN_SERPENTINE;
-    const vec3 across =
-        has_hips ? across_limbs(stance, girdle) : v3_unit(v3_cross(BODY_UP, stance_direction(stance, pelvis)));
+    const vec3 across = has_hips ? across_limbs(stance, girdle) : v3_unit(v3_cross(BODY_UP, heading_at_pelvis(stance)));
     if (v3_length(across) == 0 || stance->plan == PLAN_CHAIN)
         return;
     stance_roll(stance, pelvis, BODY_UP, angle_about(BODY_UP, across, BODY_LEFT));

@@ -5,7 +5,7 @@ import pytest
 from scipy.spatial import cKDTree
 from scipy.spatial.transform import Rotation
 
-from driver import PLANS, assert_clean_rig
+from driver import PLANS, assert_clean_rig, run
 from glb import Glb
 
 SMALL = 3000
@@ -108,14 +108,15 @@ def test_new_frames_leave_clips_as_they_were(shop, rigged):
 
 def test_clips_keep_every_joint_under_a_scaled_parent(shop, artist):
     add_clip(artist, artist.joint("leg[0].left[0]"), "rotation", Rotation.from_euler("x", [0, 1]).as_quat())
-    artist.put_under(scale=[2, 2, 2], rotation=[0, 0.5 ** 0.5, 0, 0.5 ** 0.5])
+    artist.put_under(scale=[2, 2, 2], rotation=[0, 0.5**0.5, 0, 0.5**0.5])
     posed = shop.call("pose", artist, "--rest", "t")
     shop.assert_valid(posed)
     assert angle(bone(posed, "arm[0].left", 0), (0, 0, -1)) < 0.5
     play(artist, 1), play(posed, 1)
     assert abs(artist.world() - posed.world()).max() < 1e-5
-    assert posed.said["deviation"] == pytest.approx(np.linalg.norm(artist.points() - posed.points(), axis=1).max(),
-                                                    rel=0.2)
+    assert posed.said["deviation"] == pytest.approx(
+        np.linalg.norm(artist.points() - posed.points(), axis=1).max(), rel=0.2
+    )
 
 
 def test_morphs_and_held_things_follow(shop, artist):
@@ -159,13 +160,31 @@ def test_other_plans_take_a_neutral_stance(shop, plan):
         role = posed.role(n)
         if not role.startswith(("extra", "eye", "jaw")):
             twin = posed.place(role.replace("left", "right")) if "left" in role else posed.place(role)
-            assert "right" in role or np.allclose(posed.place(role), twin * [-1, 1, 1] + [2 * middle, 0, 0],
-                                                  atol=0.01 * np.ptp(posed.points(), axis=0).max()), role
+            assert "right" in role or np.allclose(
+                posed.place(role),
+                twin * [-1, 1, 1] + [2 * middle, 0, 0],
+                atol=0.01 * np.ptp(posed.points(), axis=0).max(),
+            ), role
     assert volume(posed) == pytest.approx(volume(moving), rel=0.08)
 
 
-def test_only_a_biped_has_a_t_pose(shop):
-    assert "--rest neutral" in shop.refusal("pose", shop.sample("quadruped", rigged=True, triangles=SMALL), "--rest", "t")
+def test_a_head_that_no_joint_shows_to_be_turned_faces_forward(shop, rigged):
+    head = rigged.joint("head")
+    wanted = shop.call("pose", rigged, "--rest", "t").points()
+    for name in {rigged.nodes[n]["name"] for n, _ in rigged.primitives()}:
+        turned = rigged.points(name, turns=[(head, (0, 0.6, 0))])
+        rigged.change("POSITION", lambda _: turned, name)
+    skull = rigged.share(head) > 0.99
+    assert abs(shop.call("pose", rigged, "--rest", "t").points() - wanted)[skull].max() < 0.015
+
+
+def test_what_cannot_be_posed_is_refused(shop, artist):
+    fox = shop.sample("quadruped", rigged=True, triangles=SMALL)
+    assert "--rest neutral" in shop.refusal("pose", fox, "--rest", "t")
+    for node in artist.nodes:
+        node.pop("skin", None)
+    done = run("pose", shop.save(artist), "--json", "-o", shop.new_path())
+    assert "sinew skin" in done.stderr and (done.returncode == 1 or "need_supplied" in done.stdout)
 
 
 def test_a_frame_is_frozen(shop, artist):
@@ -184,5 +203,7 @@ def test_morphs_and_nodes_are_frozen_without_a_skin(shop):
     name = model.nodes[node]["name"]
     morphed = shop.call("pose", add_clip(model, node, "weights", [0, 1]), "--clip", "move", "--time", 0.5)
     assert "skins" not in morphed.json and np.allclose(morphed.points(name), model.points(name) + shifts / 2)
-    moved = shop.call("pose", add_clip(model, node, "translation", [[0, 0, 0], [2, 0, 0]]), "--clip", "move", "--time", 0.5)
+    moved = shop.call(
+        "pose", add_clip(model, node, "translation", [[0, 0, 0], [2, 0, 0]]), "--clip", "move", "--time", 0.5
+    )
     assert np.allclose(moved.points(name), model.points(name) + [1, 0, 0])
