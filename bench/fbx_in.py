@@ -21,7 +21,7 @@ from scipy.spatial import cKDTree
 sys.path[:0] = [str(Path(__file__).resolve().parents[1] / "tests" / name) for name in ("readers", "e2e")]
 
 import posed  # noqa: E402
-from glb import Glb  # noqa: E402
+from glb import Glb  # type: ignore[import]  # noqa: E402
 
 Z_UP = np.array([[1, 0, 0], [0, 0, -1], [0, 1, 0]])
 OBJ_TO_METRES = {"centimetres, Y up": np.eye(3) / 100, "inches, Z up": Z_UP * 0.0254, "in metres, Y up": np.eye(3)}
