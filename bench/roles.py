@@ -15,6 +15,7 @@ SEGMENTS = {"Arm": "arm[0].{}[0]", "ForeArm": "arm[0].{}[1]", "Hand": "arm[0].{}
 SEGMENTS |= {"UpLeg": "leg[0].{}[0]", "Leg": "leg[0].{}[1]", "Foot": "leg[0].{}[2]"}
 LANDMARKS = {side + name: role.format(side.lower()) for side in ("Left", "Right") for name, role in SEGMENTS.items()}
 LANDMARKS["Head"] = "head"
+KINDS = ["nameless", "turned", "posed", "meshless"]  # all with no names
 
 
 def read_glb(path: Path) -> tuple[Json, bytes]:
@@ -24,13 +25,27 @@ def read_glb(path: Path) -> tuple[Json, bytes]:
     return json.loads(data[20:end]), data[end:]
 
 
-def scramble(source: Path, target: Path) -> None:
-    """Names the nodes by shuffled numbers, and drops any saved roles."""
+def scramble(source: Path, target: Path, kind: str = "nameless") -> None:
+    """Names the nodes by shuffled numbers, drops any saved roles, and then does as `kind` says."""
     tree, rest = read_glb(source)
-    count = len(tree["nodes"])
-    for node, number in zip(tree["nodes"], random.Random(1).sample(range(count), count)):
+    nodes = tree["nodes"]
+    for node, number in zip(nodes, random.Random(1).sample(range(len(nodes)), len(nodes))):
         node["name"] = f"n{number}"
         node.get("extras", {}).pop("sinew", None)
+        for key in ("mesh", "skin", "weights") if kind == "meshless" else ():
+            node.pop(key, None)
+    if kind == "turned":
+        nodes.append({"children": tree["scenes"][0]["nodes"], "rotation": [0.5, 0.5, 0.5, 0.5]})
+        tree["scenes"][0]["nodes"] = [len(nodes) - 1]
+    for clip in tree.get("animations", [])[:1] if kind == "posed" else ():
+        for channel in clip["channels"]:
+            if channel["target"]["path"] == "rotation":
+                keys = tree["accessors"][clip["samplers"][channel["sampler"]]["output"]]
+                start = 8 + tree["bufferViews"][keys["bufferView"]].get("byteOffset", 0) + keys.get("byteOffset", 0)
+                key = struct.unpack_from("<4f", rest, start + 16 * (keys["count"] // 2))
+                nodes[channel["target"]["node"]]["rotation"] = key
+    if kind == "meshless":
+        tree.pop("animations", None)
     text = json.dumps(tree).encode()
     text += b" " * (-len(text) % 4)
     target.write_bytes(struct.pack("<4sIII4s", b"glTF", 2, 20 + len(text) + len(rest), len(text), b"JSON") + text + rest)
@@ -62,8 +77,10 @@ def measure(command: str, corpus: Path, entry: Json, folder: Path) -> dict[str, 
     named, nameless = folder / "named.glb", folder / "nameless.glb"
     plan, roles = recover(command, corpus / entry["file"], named)
     nodes = read_glb(named)[0]["nodes"]
-    scramble(named, nameless)
-    results = {"named": (plan, roles), "nameless": recover(command, nameless, folder / "out.glb")}
+    results = {"named": (plan, roles)}
+    for kind in KINDS if entry["set"] == "rigged" else KINDS[:1]:
+        scramble(named, nameless, kind)
+        results[kind] = recover(command, nameless, folder / "out.glb")
     tally = {}
     for kind, (found_plan, found) in results.items():
         checks = check_labels(entry, nodes, found)
@@ -89,8 +106,12 @@ def main() -> None:
     for entry in json.loads((arguments.corpus / "manifest.json").read_text()):
         if entry["set"] in ("rigged", "originals", "motion") and any(part in entry["id"] for part in arguments.only):
             with tempfile.TemporaryDirectory() as folder:
-                for key, results in measure(arguments.command, arguments.corpus, entry, Path(folder)).items():
-                    totals.setdefault(key, []).extend(results)
+                try:
+                    tally = measure(arguments.command, arguments.corpus, entry, Path(folder))
+                except subprocess.CalledProcessError:
+                    tally = {"files that failed": [True]}
+            for key, results in tally.items():
+                totals.setdefault(key, []).extend(results)
     for key, results in totals.items():
         if results:
             print(f"{key}: {sum(results)} of {len(results)}")

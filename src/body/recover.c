@@ -47,9 +47,19 @@ static bool has_saved_roles(const skeleton_t *skeleton)
     return joint_of_role(skeleton, (role_t){.part = PART_SPINE}) >= 0;
 }
 
+// A scene may hold two of our rigs, and the first is the one that counts.
+static void drop_repeated_roles(skeleton_t *skeleton)
+{
+    for (int j = 0; j < skeleton->joints.count; j++) {
+        role_t *role = &skeleton->joints.items[j].role;
+        if (role->part != PART_NONE && joint_of_role(skeleton, *role) != j)
+            *role = (role_t){0};
+    }
+}
+
 known_rig_t recover_rig(arena_t *arena, const document_t *document)
 {
-    known_rig_t rig = {find_joints(arena, document), {.up = v3(0, 1, 0), .forward = v3(0, 0, 1)}};
+    known_rig_t rig = {.found = find_joints(arena, document), .skeleton = {.up = v3(0, 1, 0), .forward = v3(0, 0, 1)}};
     if (!rig.found.joint_count)
         return rig;
     arena_t *scratch = arena_open(arena);
@@ -63,9 +73,9 @@ known_rig_t recover_rig(arena_t *arena, const document_t *document)
     if (has_saved_roles(&rig.skeleton)) {
         const int plan = text_index(document->plan, plan_choices + 1, PLAN_COUNT);
         rig.skeleton.plan = plan < 0 ? PLAN_BIPED : (plan_t)plan;
-        bearings_from_roles(&rig.skeleton);
+        drop_repeated_roles(&rig.skeleton); bearings_from_roles(&rig.skeleton);
     } else
-        infer_roles(scratch, document, &rig.found, &gathered.soup, weights, &rig.skeleton);
+        rig.unsure = !infer_roles(scratch, document, &rig.found, &gathered.soup, weights, &rig.skeleton);
     tips_from_roles(&rig.skeleton);
     rig.skeleton.ground = lowest(&rig.skeleton, &gathered.soup);
     arena_close(scratch);

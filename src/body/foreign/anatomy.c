@@ -3,7 +3,7 @@
 
 #include "body/bearings.h"
 
-static const float UPRIGHT_PRIOR = 1.5f, FACING_PRIOR = 0.4f; // files are meant to be +Y up, and mostly face +Z
+static const float UPRIGHT_PRIOR = 1.5f, FACING_PRIOR = 0.7f; // files are meant to be +Y up, and mostly face +Z
 static const float FITTED_PLAN = 2, FITTED_UP = 1.5f, FITTED_FACING = 2, FITTED_LIMB = 1;
 static const float NAMED_LIMB = 1.2f, NAMED_SIDES = 1.5f, NAMED_HEAD = 3;
 static const float MISSING_LIMB = 2;
@@ -205,7 +205,7 @@ static float find_head(const hearing_t *hearing, anatomy_t *anatomy)
         const float behind = farthest - v3_dot(bone->position, way);
 const bool carries_limbs = j == anatomy->fore || j == anatomy->hind;
         float score = -lesser(behind, 0.5f) - 3 * clamp(behind - HEAD_LENGTH, 0, 0.4f) + 3 * sqrtf(lesser(bone->flesh, 0.1f)) +
-                      (carries_limbs ? -1 : 0.25f * (float)clamp_int(features - 1, 0, 3)) + 0.15f * (float)crowned;
+                      (carries_limbs ? -1 : 0.25f * log2f(greater((float)features, 1))) + 0.15f * (float)crowned;
         score -= is_bare_crown(armature, bone) ? 0.5f : 0;
 if (bone->cue.part == PART_HEAD && !bone->cue.marker)
             score += lower_head ? NAMED_HEAD / 2 : NAMED_HEAD;
@@ -221,7 +221,7 @@ if (bone->cue.part == PART_HEAD && !bone->cue.marker)
     return anatomy->head < 0 ? 0 : most;
 }
 
-// Toes, and the knees of a biped, are in front of the line of the leg.
+// Toes point forward.
 static float stride_score(const armature_t *armature, const anatomy_t *anatomy)
 {
     float sum = 0, count = 0;
@@ -229,10 +229,10 @@ static float stride_score(const armature_t *armature, const anatomy_t *anatomy)
         for (int side = 0; side < 2 && anatomy->pairs[p].part == PART_LEG; side++) {
             const bone_t *last = &armature->bones[farthest_bone(armature, anatomy->pairs[p].tops[side])];
             const vec3 from = v3_distance(last->tip, last->position) > 0.01f ? last->position : armature->bones[last->parent].position;
-            sum += v3_dot(v3_toward(from, last->tip), anatomy->forward);
+            const float ahead = v3_dot(v3_toward(from, last->tip), anatomy->forward); sum += ahead * fabsf(ahead);
             count++;
         }
-    return count > 0 ? sum / count * (anatomy->plan == PLAN_BIPED ? 1.2f : 0.5f) : 0;
+    return count > 0 ? sum / count * (anatomy->plan == PLAN_BIPED ? 1.6f : 0.5f) : 0;
 }
 
 static float trunk_score(const armature_t *armature, const anatomy_t *anatomy)

@@ -4,8 +4,8 @@
 static const float COINCIDENT = 0.003f, PELVIS_SPAN = 0.22f;
 // A share of the skin's area that is only a stray weight.
 static const float STRAY_FLESH = 2e-5f;
-// A rig with flesh on fewer of its joints than this is mostly machinery.
-static const float MACHINE_SHARE = 0.4f;
+// A rig is driven by machinery if this share of its deforming joints have a weightless double.
+static const float MACHINE_SHARE = 0.6f;
 // A twist joint lies this near its bone, as a share of the bone's length.
 static const float ON_BONE = 0.04f;
 // And that bone is a limb's, at least this share of the size.
@@ -84,14 +84,27 @@ static void bypass(armature_t *armature)
     armature_link(armature);
 }
 
-static void set_aside_by_name(armature_t *armature)
+// Joints with no flesh that stand exactly where one with flesh does.
+static int count_shadows(const armature_t *armature)
+{
+    int shadows = 0;
+    for (const bone_t *bone = armature->bones; bone < armature->bones + armature->count; bone++) {
+        bool shadow = false;
+        for (int j = 0; j < armature->count && !has_flesh(bone) && !shadow; j++)
+            shadow = has_flesh(&armature->bones[j]) && v3_distance(armature->bones[j].position, bone->position) < COINCIDENT;
+        shadows += shadow;
+    }
+    return shadows;
+}
+
+static void set_aside_machinery(armature_t *armature)
 {
     int deformers = 0, fleshed = 0;
     for (int j = 0; j < armature->count; j++) {
         deformers += armature->bones[j].cue.deformer;
         fleshed += has_flesh(&armature->bones[j]);
     }
-    const bool machine = armature->fleshed && (float)fleshed < MACHINE_SHARE * (float)armature->count;
+    const bool machine = armature->fleshed && (float)count_shadows(armature) > MACHINE_SHARE * (float)fleshed;
     for (int j = 0; j < armature->count; j++) {
         bone_t *bone = &armature->bones[j];
         const cue_t *cue = &bone->cue;
@@ -118,10 +131,11 @@ static bool is_stand(const armature_t *armature, const bone_t *top)
  near += bones[child].count > 1 && v3_distance(bones[child].position, top->position) < PELVIS_SPAN;
         largest = bones[child].count > bones[largest].count || bones[child].load > top->load / 2 ? child : largest;
     }
-    const bool forks = top->count > 1 + bones[farthest_bone(armature, top->child)].depth;
-    if (!forks && !armature->fleshed)
-        return top->cue.part == PART_ROOT;
-    return near < 2 || v3_distance(bones[largest].position, top->position) > PELVIS_SPAN;
+    const float gap = v3_distance(bones[largest].position, top->position);
+// With no weights to go by, the first bone of a fish or a snake is told from a root only by its place or its name.
+const bool at_origin = v3_length(v3_step(armature->origin, top->position, armature->size)) < COINCIDENT * armature->size;
+const bool suspect = armature->fleshed || top->cue.part == PART_ROOT || at_origin || (gap < COINCIDENT && top->count == bones[largest].count + 1);
+return suspect && (near < 2 || gap > PELVIS_SPAN);
 }
 
 static void set_aside_stands(armature_t *armature)
@@ -156,7 +170,8 @@ static int main_top(const armature_t *armature)
     return best;
 }
 
-// A loose piece is a control if it has no flesh or, where nothing has, if it is small and named as no part.
+// A loose piece is a control if it has no flesh or, where nothing has, if it is small and named as no part. A second
+// figure in the scene is set aside too.
 static void set_aside_loose( armature_t *armature, int top)
 {
     bone_t *bones = armature->bones;
@@ -164,7 +179,8 @@ static void set_aside_loose( armature_t *armature, int top)
     for (int i = 0; i < armature->order_count; i++) {
         const int j = armature->order[i];
         const bool useful = armature->fleshed ? bones[j].load > STRAY_FLESH : bones[j].cue.part > PART_ROOT || bones[j].count > 3;
-if (bones[j].parent < 0 ? j != top && !useful : bones[bones[j].parent].duty == DUTY_CONTROL)
+const bool another_body = bones[j].cue.part == PART_SPINE && bones[j].cue.segment == SEGMENT_GIRDLE && bones[top].cue.segment == SEGMENT_GIRDLE && bones[j].count > 2 * LEAST_BODY;
+if (bones[j].parent < 0 ? j != top && (!useful || another_body) : bones[bones[j].parent].duty == DUTY_CONTROL)
             bones[j].duty = DUTY_CONTROL;
     }
     bypass(armature);
@@ -248,13 +264,25 @@ static void set_aside_twists(armature_t *armature)
     bypass(armature);
 }
 
-// A leaf is a marker if its name says so, or if it has neither flesh nor a name that says otherwise.
+// A leaf is a marker if it has neither flesh nor a name that says otherwise. Automatic weights give markers some flesh,
+// but little, or none beyond them.
+static bool is_marker(const armature_t *armature, const bone_t *leaf)
+{
+    const bone_t *parent = &armature->bones[leaf->parent];
+    if (!has_flesh(leaf))
+        return leaf->cue.marker || (armature->fleshed && leaf->cue.part == PART_NONE);
+    if (leaf->cue.marker && leaf->flesh < TIP_FLESH * parent->flesh)
+        return true;
+    const vec3 bone = v3_sub(leaf->position, parent->position), flesh = v3_sub(leaf->tip, leaf->position);
+    const bool behind = v3_dot(v3_unit(flesh), v3_unit(bone)) < -0.3f || v3_length(flesh) < 0.15f * v3_length(bone);
+    return behind && (leaf->cue.marker || (leaf->cue.part == PART_NONE && parent->count == 2 && leaf->flesh < parent->flesh));
+}
+
 static void find_markers(armature_t *armature)
 {
     for (int i = 0; i < armature->order_count; i++) {
         bone_t *bone = &armature->bones[armature->order[i]];
-        const bool bare = armature->fleshed && (bone->cue.part == PART_NONE || bone->cue.digit);
-        bone->marker = bone->child < 0 && bone->parent >= 0 && (bone->cue.marker ? bone->flesh <= TIP_FLESH * armature->bones[bone->parent].flesh + STRAY_FLESH : bare && !has_flesh(bone));
+        bone->marker = bone->child < 0 && bone->parent >= 0 && is_marker(armature, bone);
     }
 }
 
@@ -270,8 +298,7 @@ armature_t armature_of(arena_t *arena, const found_skeleton_t *found, const soup
     for (int j = 0; j < count; j++)
         if (found->joints[j].marker_count == 1)
             armature.bones[j].tip = found->joints[j].markers[0];
-    set_aside_by_name(&armature);
-    bypass(&armature);
+    normalise(&armature); set_aside_machinery(&armature); bypass(&armature);
     normalise(&armature);
     set_aside_stands(&armature);
     const int top = main_top(&armature);

@@ -96,8 +96,7 @@ static void cast_trunk(const casting_t *casting)
     neck = clamp_int(neck, 1, count);
     cast_chain(armature, path, neck, (role_t){.part = PART_SPINE}, casting->roles);
     cast_chain(armature, path + neck, count - 1 - neck, (role_t){.part = PART_NECK}, casting->roles);
-    if (count > 1)
-        casting->roles[path[count - 1]] = (role_t){.part = PART_HEAD};
+    if (count > 1) casting->roles[path[count - 1]] = (role_t){.part = PART_HEAD};
     const int bases[] = {casting->anatomy->hind, pelvis, count > 2 ? path[1] : -1};
 for (int i = 0, end = -1; i < COUNT_OF(bases) && end < 0; i++) {
  end = bases[i] < 0 ? -1 : find_tail_end(casting, bases[i]);
@@ -187,7 +186,7 @@ static void cast_extras(arena_t *arena, const casting_t *casting)
         const int j = armature->order[i];
         if (bones[j].marker && casting->roles[bones[j].parent].part == PART_JAW)
  offer(casting, j, (role_t){.part = PART_JAW, .index = 1, .use = USE_END});
- if (casting->roles[j].part || carries[j] || bones[j].marker)
+ if (casting->roles[j].part || carries[j] || bones[j].marker || (armature->fleshed && bones[j].load <= 0))
             continue;
         const int count = bones_between(armature, j, farthest_bone(armature, j), casting->path);
         cast_chain(armature, casting->path, count, (role_t){.part = PART_EXTRA, .pair = chains++}, casting->roles);
@@ -221,8 +220,10 @@ role_t *cast_roles(arena_t *arena, const armature_t *armature, const anatomy_t *
 {
     const casting_t casting = {armature, anatomy, NEW(arena, role_t, armature->count), NEW(arena, int, armature->count)};
     cast_limbs(arena, &casting);
-    if (anatomy->head >= 0) {
-        cast_trunk(&casting);
+    if (anatomy->plan == PLAN_CHAIN) {
+const int top = armature->order[0], count = bones_between(armature, top, farthest_bone(armature, top), casting.path);
+cast_chain(armature, casting.path, count, (role_t){.part = PART_SPINE}, casting.roles);
+} else if (anatomy->head >= 0) { cast_trunk(&casting);
         cast_face(&casting);
     }
     cast_extras(arena, &casting);

@@ -46,14 +46,14 @@ static float named_as(const limb_t *limb, int place, segment_t segment)
     return place && bone_at(limb, place - 1)->cue.segment == segment ? 0 : NAMED_SEGMENT;
 }
 
-// A split lies on its bone's line, so a joint that is off it costs more.
+// A split lies on its bone's line and parts it evenly, so any other joint costs more.
 static float skipping_cost(const limb_t *limb, int from, int to)
 {
     float cost = 0;
     for (int i = from + 1; i < to; i++) {
         const vec3 point = point_at(limb, i);
         const float off = v3_distance(point, segment_nearest(point, point_at(limb, from), point_at(limb, to))) / length_of(limb, from, to);
-        cost += SKIPPED_JOINT * lesser(0.3f + 40 * off, 1.5f) + 2 * off;
+        cost += SKIPPED_JOINT * lesser(0.3f + 40 * off, 1.5f) + 2 * off + fabsf(segment_fraction(point, point_at(limb, from), point_at(limb, to)) - (float)(i - from) / (float)(to - from));
     }
     return cost;
 }
@@ -148,11 +148,11 @@ static int find_thumb(const armature_t *armature, int hand, const digit_t *digit
     int thumb = 0;
     float most = -INFINITY;
     for (int d = 0; d < count; d++) {
-        float apart = INFINITY;
+        float apart = 1;
         for (int other = 0; other < count; other++)
             if (other != d)
-                apart = lesser(apart, v3_distance(bones[digits[d].last].position, bones[digits[other].last].position));
-        const float score = lesser(apart, 1) - v3_distance(bones[digits[d].last].position, bones[hand].position) + (float)(bones[digits[d].last].cue.digit == 1);
+                apart = lesser(apart, v3_distance(bones[digits[d].first].centre, bones[digits[other].first].centre));
+        const float score = apart - v3_distance(bones[digits[d].first].centre, bones[hand].position) + (float)(bones[digits[d].last].cue.digit == 1);
         if (score > most) {
             most = score;
             thumb = d;
@@ -203,8 +203,8 @@ static void cast_digits(arena_t *arena, const armature_t *armature, int hand, ro
         // A bone in the palm is no part of the finger: it starts nearer to the wrist than to the knuckle.
         for (; fingers && length > 1; path++, length--) {
             const bone_t *first = &bones[path[0]];
-            const bool spare = length - bones[digits[d].last].marker > FINGER_BONES && digits[d].number > 1 &&
-                               v3_distance(first->position, bones[hand].position) < v3_distance(first->position, bones[path[1]].position);
+            const float nearness = length - bones[digits[d].last].marker > FINGER_BONES ? 1 : 0.1f;
+const bool spare = digits[d].number > 1 && v3_distance(first->position, bones[hand].position) < nearness * v3_distance(first->position, bones[path[1]].position);
             if (!spare && first->cue.segment != SEGMENT_PALM && first->cue.segment != SEGMENT_HAND)
                 break;
         }

@@ -9,6 +9,9 @@
 static const float SETTLED = 3;
 // A pose from a clip takes the place of the rest pose only if it reads this much better.
 static const float CLEARER_POSE = 1;
+// Under this lead, the plan or the facing is in doubt.
+static const float DOUBTFUL = 0.5f;
+enum { LEAST_CREATURE = 6 }; // bones, for one with no limbs
 enum { MOST_JOINTS = 2048 }; // the work grows with their square
 
 typedef struct {
@@ -73,20 +76,29 @@ static void take_roles(skeleton_t *skeleton, const armature_t *armature, const r
     }
 }
 
-void infer_roles(arena_t *scratch, const document_t *document, const found_skeleton_t *found, const soup_t *soup,
+// A flag, a rope or a lid has no limbs, and neither its names nor its mesh speak of a snake or a fish.
+static bool is_lifeless(const armature_t *armature, const anatomy_t *anatomy, const skeleton_t *fitted, bool meshed)
+{
+    bool alive = armature->order_count >= LEAST_CREATURE && (!meshed || (fitted && fitted->plan >= PLAN_SERPENTINE));
+    for (int p = 0; p < anatomy->pair_count; p++)
+        alive |= anatomy->pairs[p].part != PART_NONE;
+    for (int i = 0; i < armature->order_count; i++) {
+        const part_t part = armature->bones[armature->order[i]].cue.part;
+        alive |= part == PART_HEAD || part == PART_TAIL;
+    }
+    return !alive;
+}
+
+bool infer_roles(arena_t *scratch, const document_t *document, const found_skeleton_t *found, const soup_t *soup,
                  rig_weights_t weights, skeleton_t *skeleton)
 {
-    if (found->joint_count > MOST_JOINTS)
-        return;
+    if (found->joint_count > MOST_JOINTS) return false;
     armature_t armature = armature_of(scratch, found, soup, weights);
-    if (!armature.order_count)
-        return;
+    if (!armature.order_count) return false;
     anatomy_t anatomy = read_anatomy(scratch, &armature, NULL);
     const bool named = anatomy.head >= 0 && armature.bones[anatomy.head].cue.part == PART_HEAD;
-    bool posed = false;
-    if (soup->triangle_count && !(named && anatomy.margin > SETTLED))
-        anatomy = read_anatomy(scratch, &armature, fit_for(scratch, &armature, soup));
-    else if (!soup->triangle_count && document->clips.count) {
+    bool posed = false; const skeleton_t *fitted = NULL;
+    if (soup->triangle_count && !(named && anatomy.margin > SETTLED)) { fitted = fit_for(scratch, &armature, soup); anatomy = read_anatomy(scratch, &armature, fitted); } else if (!soup->triangle_count && document->clips.count) {
         const found_skeleton_t moving = in_motion(scratch, document, found);
         const armature_t other = armature_of(scratch, &moving, soup, weights);
         const anatomy_t reading = other.order_count ? read_anatomy(scratch, &other, NULL) : anatomy;
@@ -94,10 +106,11 @@ void infer_roles(arena_t *scratch, const document_t *document, const found_skele
         armature = posed ? other : armature;
         anatomy = posed ? reading : anatomy;
     }
-    take_roles(skeleton, &armature, cast_roles(scratch, &armature, &anatomy));
+    if (is_lifeless(&armature, &anatomy, fitted, soup->triangle_count > 0)) anatomy.plan = PLAN_CHAIN;
+take_roles(skeleton, &armature, cast_roles(scratch, &armature, &anatomy));
     skeleton->plan = anatomy.plan;
     skeleton->up = anatomy.up;
     skeleton->forward = anatomy.forward;
-    if (posed || anatomy.plan == PLAN_BIPED)
-        bearings_from_roles(skeleton);
+    if (posed || anatomy.plan == PLAN_BIPED || anatomy.plan == PLAN_CHAIN) bearings_from_roles(skeleton);
+return anatomy.margin > DOUBTFUL && anatomy.plan != PLAN_CHAIN;
 }

@@ -41,7 +41,7 @@ static float likeness(const armature_t *armature, int a, int b)
     }
     cost += trust * (4 * disparity(one->reach, other->reach, 0.05f) + 1.5f * disparity((float)one->count, (float)other->count, 0));
     cost += one->parent == other->parent ? 0 : 0.3f;
-    cost += one->cue.part == other->cue.part ? 0 : 0.3f;
+    cost += one->cue.part == other->cue.part ? 0 : 0.15f;
     const bool named_twins = one->cue.side && other->cue.side && one->cue.side != other->cue.side && one->cue.part == other->cue.part;
     return expf(named_twins ? -0.4f * cost : -cost);
 }
@@ -84,7 +84,7 @@ static float mirror_likeness(const armature_t *armature, int a, int b, vec3 left
     const float off_centre = fabsf(v3_dot(v3_sub(middle, armature->bones[common_bone(armature, a, b)].position), left));
     const float mirrored = square(square(v3_dot(v3_toward(other->centre, one->centre), left)));
     // A head and a tail point apart from one place, and are seldom of exactly one length.
-    return likeness(armature, a, b) * square(across) * (0.75f + 0.25f * mirrored) * expf(-off_centre / (v3_length(span) + 0.02f));
+    return likeness(armature, a, b) * (one->parent == other->parent ? across : square(across)) * (0.75f + 0.25f * mirrored) * expf(-off_centre / (v3_length(span) + 0.02f));
 }
 
 static int fork_of_limbs(const armature_t *armature, int top)
@@ -124,6 +124,18 @@ static void add_pair(const armature_t *armature, anatomy_t *anatomy, limb_pair_t
     }
 }
 
+// A pair starts as near to the trunk as its two sides are alike.
+static limb_pair_t lengthened(const armature_t *armature, limb_pair_t pair, vec3 left, const bool *spoken_for)
+{
+    for (;;) {
+        const int a = armature->bones[pair.tops[0]].parent, b = armature->bones[pair.tops[1]].parent;
+        if (spoken_for[a] || spoken_for[b] || mirror_likeness(armature, a, b, left) < LEAST_LIKENESS)
+            return pair;
+        pair.tops[0] = a;
+        pair.tops[1] = b;
+    }
+}
+
 anatomy_t pair_limbs(arena_t *arena, const armature_t *armature, vec3 left)
 {
     const bone_t *bones = armature->bones;
@@ -150,10 +162,10 @@ anatomy_t pair_limbs(arena_t *arena, const armature_t *armature, vec3 left)
         }
         if (!best)
             break;
-        add_pair(armature, &anatomy, *best, 2);
+        const limb_pair_t pair = lengthened(armature, *best, left, spoken_for); add_pair(armature, &anatomy, pair, 2);
         for (int side = 0; side < 2; side++) {
-            sided[best->tops[side]] = true;
-            for (int above = best->tops[side]; above >= 0; above = bones[above].parent)
+            sided[pair.tops[side]] = true;
+            for (int above = pair.tops[side]; above >= 0; above = bones[above].parent)
                 spoken_for[above] = true;
         }
         for (int i = 1; i < armature->order_count; i++) {
