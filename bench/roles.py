@@ -42,13 +42,15 @@ def scramble(source: Path, target: Path, kind: str = "nameless") -> None:
             if channel["target"]["path"] == "rotation":
                 keys = tree["accessors"][clip["samplers"][channel["sampler"]]["output"]]
                 start = 8 + tree["bufferViews"][keys["bufferView"]].get("byteOffset", 0) + keys.get("byteOffset", 0)
-                key = struct.unpack_from("<4f", rest, start + 16 * (keys["count"] // 2))
-                nodes[channel["target"]["node"]]["rotation"] = key
+                rotation = struct.unpack_from("<4f", rest, start + 16 * (keys["count"] // 2))
+                nodes[channel["target"]["node"]]["rotation"] = rotation
     if kind == "meshless":
         tree.pop("animations", None)
     text = json.dumps(tree).encode()
     text += b" " * (-len(text) % 4)
-    target.write_bytes(struct.pack("<4sIII4s", b"glTF", 2, 20 + len(text) + len(rest), len(text), b"JSON") + text + rest)
+    target.write_bytes(
+        struct.pack("<4sIII4s", b"glTF", 2, 20 + len(text) + len(rest), len(text), b"JSON") + text + rest
+    )
 
 
 def recover(command: str, source: Path, target: Path) -> tuple[str, list[str]]:
@@ -73,7 +75,7 @@ def check_labels(entry: Json, nodes: list[Json], roles: list[str]) -> list[tuple
 
 
 def measure(command: str, corpus: Path, entry: Json, folder: Path) -> dict[str, list[bool]]:
-    """Where the manifest has no labels, the nameless result is held to the named one."""
+    """Outside rigged/, which has the labels, the nameless result is held to the named one."""
     named, nameless = folder / "named.glb", folder / "nameless.glb"
     plan, roles = recover(command, corpus / entry["file"], named)
     nodes = read_glb(named)[0]["nodes"]
@@ -84,7 +86,7 @@ def measure(command: str, corpus: Path, entry: Json, folder: Path) -> dict[str, 
     tally = {}
     for kind, (found_plan, found) in results.items():
         checks = check_labels(entry, nodes, found)
-        if not checks and kind == "nameless":
+        if entry["set"] != "rigged" and kind == "nameless":
             core = [i for i, role in enumerate(roles) if role != "none" and not role.startswith("extra")]
             checks = [(found[i] == roles[i], f"{nodes[i].get('name')}={found[i]}") for i in core]
         if "plan" in entry or kind == "nameless":

@@ -174,7 +174,7 @@ skeleton_t adopt_skeleton(arena_t *arena, const found_skeleton_t *found, const s
         skeleton.joints.items[j].deforms = !found->joints[j].flattened;
     find_tips(&skeleton, children);
     for (int j = 0; j < found->joint_count; j++)
-        if (skeleton.joints.items[j].role.part == PART_EYE)
+        if (skeleton.joints.items[j].role.part == PART_EYE && soup->point_count)
             measure_eye(&skeleton.joints.items[j], j, soup, weights);
     return skeleton;
 }

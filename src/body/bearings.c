@@ -139,6 +139,7 @@ void bearings_from_roles(skeleton_t *skeleton)
     if (v3_length(forward) == 0 && skeleton->plan != PLAN_CHAIN)
         forward = v3_unit(v3_reject(ahead, skeleton->up));
     if (v3_length(forward) == 0)
-        forward = fabsf(skeleton->up.z) < 0.5f ? v3_unit(v3_reject(v3(0, 0, 1), skeleton->up)) : v3_perpendicular(skeleton->up);
+        forward = fabsf(skeleton->up.z) < 0.5f ? v3_unit(v3_reject(v3(0, 0, 1), skeleton->up))
+                                               : v3_perpendicular(skeleton->up);
     skeleton->forward = v3_unit(v3_reject(nearest_axis(forward, NEAR_AXIS), skeleton->up));
 }

@@ -73,7 +73,8 @@ known_rig_t recover_rig(arena_t *arena, const document_t *document)
     if (has_saved_roles(&rig.skeleton)) {
         const int plan = text_index(document->plan, plan_choices + 1, PLAN_COUNT);
         rig.skeleton.plan = plan < 0 ? PLAN_BIPED : (plan_t)plan;
-        drop_repeated_roles(&rig.skeleton); bearings_from_roles(&rig.skeleton);
+        drop_repeated_roles(&rig.skeleton);
+        bearings_from_roles(&rig.skeleton);
     } else
         rig.unsure = !infer_roles(scratch, document, &rig.found, &gathered.soup, weights, &rig.skeleton);
     tips_from_roles(&rig.skeleton);

@@ -8,7 +8,7 @@
 typedef struct {
     found_skeleton_t found;
     skeleton_t skeleton; // with roles, tips, a plan, up, forward and ground; no joints if the document has no rig
-    bool unsure; // another plan or facing read nearly as well, or none did
+    bool unsure;         // another plan or facing read nearly as well, or none did
 } known_rig_t;
 
 // Roles that the document has saved are taken as they are. A document of motion alone needs no mesh, and its nodes

@@ -87,7 +87,11 @@ def test_bare_nameless_joints_in_any_orientation_and_unit(shop, rigged, turn):
 
 
 def test_a_rest_pose_in_mid_action(shop, rigged):
-    for role, turn in {"leg[0].left[0]": (-1, 0, 0), "leg[0].left[1]": (1.3, 0, 0), "arm[0].right[0]": (0, 0, -2)}.items():
+    for role, turn in {
+        "leg[0].left[0]": (-1, 0, 0),
+        "leg[0].left[1]": (1.3, 0, 0),
+        "arm[0].right[0]": (0, 0, -2),
+    }.items():
         world = rigged.world()[rigged.joint(role)]
         world[:3, :3] = Rotation.from_rotvec(turn).as_matrix() @ world[:3, :3]
         rigged.set_world({rigged.joint(role): world})
@@ -127,7 +131,9 @@ def test_three_overlapping_skins_make_one_skeleton(shop, rigged):
         used = np.flatnonzero(own.any(axis=0))
         rigged.json["skins"].append({"joints": [joints[j] for j in used]})
         rigged.set_inverse_binds(binds[used], i)
-        rigged.json["meshes"].append({"primitives": [{"attributes": {"POSITION": rigged.add_array(positions[band.ravel()])}}]})
+        rigged.json["meshes"].append(
+            {"primitives": [{"attributes": {"POSITION": rigged.add_array(positions[band.ravel()])}}]}
+        )
         rigged.add_node(name=f"band{i}", mesh=i, skin=i)
         rigged.set_weights(own[:, used], f"band{i}")
     assert_recovered(shop, rigged, truth)
@@ -185,6 +191,29 @@ def test_names_that_contradict_the_shape_lose(shop, rigged):
         return "tripo::" + lies.get(name, name.replace("Left", "?").replace("Right", "Left").replace("?", "Right"))
 
     assert_recovered(shop, rigged, forget(rigged, mislabel))
+
+
+def test_correctives_are_neither_fingers_nor_toes(shop, rigged):
+    hosts = {"wrist_inner": "arm[0].left[2]", "ankle_back": "leg[0].right[2]", "index_half": "arm[0].left.digit[1][0]"}
+    hosts = {name: rigged.joint(role) for name, role in hosts.items()}
+    truth = forget(rigged, str)
+    for name, host in hosts.items():
+        add_joint(rigged, name, host, matrix_of(rigged.world()[host, :3, 3] + [0, 0.02, -0.02]))
+    drop_mesh(rigged)
+    assert_recovered(shop, rigged, truth, None)
+
+
+def test_fingers_may_start_at_the_forearm(shop, rigged):
+    hands = [rigged.joint(f"arm[0].{side}[2]") for side in SIDES]
+    truth = forget(rigged, str)
+    for hand in hands:
+        for finger in rigged.nodes[hand]["children"][:]:
+            rehang(rigged, finger, rigged.parent(hand))
+        rehang(rigged, hand, None)
+        rigged.nodes[hand]["name"] = "unused"
+        del truth[hand]
+    drop_mesh(rigged)
+    assert_recovered(shop, rigged, truth, None)
 
 
 def test_a_flag_is_no_creature(shop):

@@ -8,8 +8,8 @@ static const float FITTED_PLAN = 2, FITTED_UP = 1.5f, FITTED_FACING = 2, FITTED_
 static const float NAMED_LIMB = 1.2f, NAMED_SIDES = 1.5f, NAMED_HEAD = 3;
 static const float MISSING_LIMB = 2;
 static const float HEAD_LENGTH = 0.1f; // as a share of the size
-static const float FULL_LIMB = 0.2f;  // the reach, as a share of the size, from which a pair is surely limbs
-static const float OFF_GROUND = 0.2f; // the share of the height at which a foot is surely not standing
+static const float FULL_LIMB = 0.2f;   // the reach, as a share of the size, from which a pair is surely limbs
+static const float OFF_GROUND = 0.2f;  // the share of the height at which a foot is surely not standing
 
 enum { MOST_SLOTS = 3 };
 
@@ -66,16 +66,20 @@ static part_t fitted_part_at(const skeleton_t *fitted, vec3 point)
 static testimony_t testify(const armature_t *armature, const skeleton_t *fitted, const limb_pair_t *pair)
 {
     const bone_t *bones = armature->bones;
-    testimony_t said = {.size = clamp(bones[pair->tops[0]].reach / FULL_LIMB, 0, 1) * (bones[pair->tops[0]].count > 1 ? 1 : 0.6f)};
-    if (armature->fleshed && bones[pair->tops[0]].load <= 0) said.size /= 2;
-for (int side = 0; side < 2; side++) { const int top = pair->tops[side];
+    testimony_t said = {.size = clamp(bones[pair->tops[0]].reach / FULL_LIMB, 0, 1) *
+                                (bones[pair->tops[0]].count > 1 ? 1 : 0.6f)};
+    if (armature->fleshed && bones[pair->tops[0]].load <= 0)
+        said.size /= 2;
+    for (int side = 0; side < 2; side++) {
+        const int top = pair->tops[side];
         const float share = 0.5f / (float)(1 + bones[farthest_bone(armature, top)].depth - bones[top].depth);
         for (int j = top; j >= 0; j = bones[j].child) {
             said.named[bones[j].cue.part] += share;
             if (bones[j].cue.side != SIDE_MIDDLE)
                 said.side += (bones[j].cue.side == SIDE_LEFT) == (side == 0) ? share : -share;
             if (fitted)
-                said.fitted[fitted_part_at(fitted, bones[j].child < 0 ? bones[j].tip : bones[bones[j].child].position)] += share;
+                said.fitted[fitted_part_at(fitted, bones[j].child < 0 ? bones[j].tip
+                                                                      : bones[bones[j].child].position)] += share;
         }
     }
     return said;
@@ -112,7 +116,8 @@ static float limb_score(const hearing_t *hearing, const anatomy_t *anatomy, int 
                         2 * said->named[PART_EXTRA] + said->named[PART_TAIL] + 0.3f * said->named[PART_ARM];
     const float named = said->named[part] * (part == PART_ARM ? 1.3f : 2) - other;
     const float on_trunk = said->fitted[PART_HEAD] + said->fitted[PART_EXTRA] + said->fitted[PART_JAW];
-    return pair->likeness * said->size * (shape + 0.8f) - 0.4f + NAMED_LIMB * named + FITTED_LIMB * (said->fitted[part] - 0.5f * on_trunk);
+    return pair->likeness * said->size * (shape + 0.8f) - 0.4f + NAMED_LIMB * named +
+           FITTED_LIMB * (said->fitted[part] - 0.5f * on_trunk);
 }
 
 // Fills the places that the plan requires, and then those that it allows with pairs that are clearly such limbs.
@@ -128,7 +133,8 @@ static float assign_limbs(const hearing_t *hearing, anatomy_t *anatomy)
             int best = -1;
             float most = required ? -0.3f : 0;
             for (int p = 0; p < anatomy->pair_count; p++) {
-                const float score = anatomy->pairs[p].part ? most : limb_score(hearing, anatomy, p, part) - (required ? 0 : spare_cost);
+                const float score =
+                    anatomy->pairs[p].part ? most : limb_score(hearing, anatomy, p, part) - (required ? 0 : spare_cost);
                 if (score > most) {
                     most = score;
                     best = p;
@@ -175,7 +181,8 @@ static bool is_bare_crown(const armature_t *armature, const bone_t *bone)
     if (bone->child >= 0 || bone->depth < 2 || bone->reach > 0)
         return false;
     const bone_t *parent = &armature->bones[bone->parent];
-    return v3_distance(bone->position, parent->position) > 1.3f * v3_distance(parent->position, armature->bones[parent->parent].position);
+    return v3_distance(bone->position, parent->position) >
+           1.3f * v3_distance(parent->position, armature->bones[parent->parent].position);
 }
 
 // The head is a bone in the middle, far out in front, with much flesh and with a face on it.
@@ -199,15 +206,17 @@ static float find_head(const hearing_t *hearing, anatomy_t *anatomy)
         for (int child = bone->child; child >= 0; child = armature->bones[child].sibling) {
             const bone_t *under = &armature->bones[child];
             features += !under->marker;
-            lower_head |= under->cue.part == PART_HEAD && !under->marker && !under->cue.marker && under->sibling < 0 && child == bone->child;
+            lower_head |= under->cue.part == PART_HEAD && !under->marker && !under->cue.marker && under->sibling < 0 &&
+                          child == bone->child;
             crowned |= under->marker;
         }
         const float behind = farthest - v3_dot(bone->position, way);
-const bool carries_limbs = j == anatomy->fore || j == anatomy->hind;
-        float score = -lesser(behind, 0.5f) - 3 * clamp(behind - HEAD_LENGTH, 0, 0.4f) + 3 * sqrtf(lesser(bone->flesh, 0.1f)) +
+        const bool carries_limbs = j == anatomy->fore || j == anatomy->hind;
+        float score = -lesser(behind, 0.5f) - 3 * clamp(behind - HEAD_LENGTH, 0, 0.4f) +
+                      3 * sqrtf(lesser(bone->flesh, 0.1f)) +
                       (carries_limbs ? -1 : 0.25f * log2f(greater((float)features, 1))) + 0.15f * (float)crowned;
         score -= is_bare_crown(armature, bone) ? 0.5f : 0;
-if (bone->cue.part == PART_HEAD && !bone->cue.marker)
+        if (bone->cue.part == PART_HEAD && !bone->cue.marker)
             score += lower_head ? NAMED_HEAD / 2 : NAMED_HEAD;
         else if (bone->cue.part != PART_NONE)
             score -= bone->cue.part == PART_NECK || bone->cue.part == PART_SPINE ? 0.2f : 1.5f;
@@ -228,8 +237,10 @@ static float stride_score(const armature_t *armature, const anatomy_t *anatomy)
     for (int p = 0; p < anatomy->pair_count; p++)
         for (int side = 0; side < 2 && anatomy->pairs[p].part == PART_LEG; side++) {
             const bone_t *last = &armature->bones[farthest_bone(armature, anatomy->pairs[p].tops[side])];
-            const vec3 from = v3_distance(last->tip, last->position) > 0.01f ? last->position : armature->bones[last->parent].position;
-            const float ahead = v3_dot(v3_toward(from, last->tip), anatomy->forward); sum += ahead * fabsf(ahead);
+            const vec3 from = v3_distance(last->tip, last->position) > 0.01f ? last->position
+                                                                             : armature->bones[last->parent].position;
+            const float ahead = v3_dot(v3_toward(from, last->tip), anatomy->forward);
+            sum += ahead * fabsf(ahead);
             count++;
         }
     return count > 0 ? sum / count * (anatomy->plan == PLAN_BIPED ? 1.6f : 0.5f) : 0;
@@ -246,23 +257,27 @@ static float trunk_score(const armature_t *armature, const anatomy_t *anatomy)
         return slender;
     const vec3 head = bones[anatomy->head].position;
     const vec3 trunk = v3_toward(anatomy->hind < 0 ? v3(0, 0, 0) : bones[anatomy->hind].position, head);
-    const float rise = plans[anatomy->plan].rise, pitch = atan2f(v3_dot(trunk, anatomy->up), v3_dot(trunk, anatomy->forward));
+    const float rise = plans[anatomy->plan].rise,
+                pitch = atan2f(v3_dot(trunk, anatomy->up), v3_dot(trunk, anatomy->forward));
     return slender + 1.5f * cosf(pitch - lerp(0.2f, PI / 2, rise)) * v3_length(v3_reject(trunk, anatomy->left));
 }
 
 static float score_anatomy(const hearing_t *hearing, anatomy_t *anatomy)
 {
-    float score = plans[anatomy->plan].prior + UPRIGHT_PRIOR * greater(anatomy->up.y, 0) + FACING_PRIOR * greater(anatomy->forward.z, 0);
+    float score = plans[anatomy->plan].prior + UPRIGHT_PRIOR * greater(anatomy->up.y, 0) +
+                  FACING_PRIOR * greater(anatomy->forward.z, 0);
     score += assign_limbs(hearing, anatomy);
     find_mounts(hearing->armature, anatomy);
-    score += find_head(hearing, anatomy) + trunk_score(hearing->armature, anatomy) + stride_score(hearing->armature, anatomy);
+    score += find_head(hearing, anatomy) + trunk_score(hearing->armature, anatomy) +
+             stride_score(hearing->armature, anatomy);
     float sides = 0;
     for (int p = 0; p < anatomy->pair_count; p++)
         sides += hearing->testimonies[p].side * hearing->testimonies[p].size;
     score += NAMED_SIDES / 2 * clamp(sides, -1, 1);
     const skeleton_t *fitted = hearing->fitted;
     if (fitted)
-        score += FITTED_PLAN * (float)(fitted->plan == anatomy->plan) + FITTED_UP * greater(v3_dot(fitted->up, anatomy->up), 0) +
+        score += FITTED_PLAN * (float)(fitted->plan == anatomy->plan) +
+                 FITTED_UP * greater(v3_dot(fitted->up, anatomy->up), 0) +
                  FITTED_FACING * greater(v3_dot(fitted->forward, anatomy->forward), 0);
     return score;
 }
@@ -282,7 +297,8 @@ static void find_ground(hearing_t *hearing, vec3 up)
 
 static void keep_better(anatomy_t *best, const anatomy_t *other)
 {
-    const bool alike = best->plan == other->plan && v3_dot(best->up, other->up) > 0.7f && v3_dot(best->forward, other->forward) > 0.7f;
+    const bool alike =
+        best->plan == other->plan && v3_dot(best->up, other->up) > 0.7f && v3_dot(best->forward, other->forward) > 0.7f;
     const float lead = other->score - best->score, margin = best->margin;
     if (lead > 0 || !best->sided) {
         *best = *other;

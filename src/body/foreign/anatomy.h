@@ -39,7 +39,8 @@ anatomy_t read_anatomy(arena_t *arena, const armature_t *armature, const skeleto
 role_t *cast_roles(arena_t *arena, const armature_t *armature, const anatomy_t *anatomy);
 
 // Gives roles to the bones of one limb of a pair. `role` has the part, the pair and the side.
-void cast_limb(arena_t *arena, const armature_t *armature, const anatomy_t *anatomy, const limb_pair_t *pair, role_t role, role_t *roles);
+void cast_limb(arena_t *arena, const armature_t *armature, const anatomy_t *anatomy, const limb_pair_t *pair,
+               role_t role, role_t *roles);
 
 // Numbers the bones of a path from `first`, and makes a marker at its end the chain's end.
 void cast_chain(const armature_t *armature, const int *path, int count, role_t first, role_t *roles);

@@ -27,7 +27,8 @@ static void weigh_flesh(arena_t *arena, armature_t *armature, const soup_t *soup
     for (size_t t = 0; t < (size_t)soup->triangle_count; t++) {
         const int *corners = soup->corners + 3 * t;
         const vec3 a = soup->points[corners[0]];
-        const float area = v3_length(v3_cross(v3_sub(soup->points[corners[1]], a), v3_sub(soup->points[corners[2]], a)));
+        const float area =
+            v3_length(v3_cross(v3_sub(soup->points[corners[1]], a), v3_sub(soup->points[corners[2]], a)));
         for (int k = 0; k < 3 * weights.width; k++) {
             const size_t point = (size_t)corners[k / weights.width], slot = point * weights.width + k % weights.width;
             const float amount = area * weights.amounts[slot];
@@ -91,7 +92,8 @@ static int count_shadows(const armature_t *armature)
     for (const bone_t *bone = armature->bones; bone < armature->bones + armature->count; bone++) {
         bool shadow = false;
         for (int j = 0; j < armature->count && !has_flesh(bone) && !shadow; j++)
-            shadow = has_flesh(&armature->bones[j]) && v3_distance(armature->bones[j].position, bone->position) < COINCIDENT;
+            shadow =
+                has_flesh(&armature->bones[j]) && v3_distance(armature->bones[j].position, bone->position) < COINCIDENT;
         shadows += shadow;
     }
     return shadows;
@@ -127,15 +129,18 @@ static bool is_stand(const armature_t *armature, const bone_t *top)
         return false;
     int near = 0, largest = top->child;
     for (int child = top->child; child >= 0; child = bones[child].sibling) {
-        if (armature->fleshed && bones[child].load <= STRAY_FLESH) continue;
- near += bones[child].count > 1 && v3_distance(bones[child].position, top->position) < PELVIS_SPAN;
+        if (armature->fleshed && bones[child].load <= STRAY_FLESH)
+            continue;
+        near += bones[child].count > 1 && v3_distance(bones[child].position, top->position) < PELVIS_SPAN;
         largest = bones[child].count > bones[largest].count || bones[child].load > top->load / 2 ? child : largest;
     }
     const float gap = v3_distance(bones[largest].position, top->position);
-// With no weights to go by, the first bone of a fish or a snake is told from a root only by its place or its name.
-const bool at_origin = v3_length(v3_step(armature->origin, top->position, armature->size)) < COINCIDENT * armature->size;
-const bool suspect = armature->fleshed || top->cue.part == PART_ROOT || at_origin || (gap < COINCIDENT && top->count == bones[largest].count + 1);
-return suspect && (near < 2 || gap > PELVIS_SPAN);
+    // With no weights to go by, the first bone of a fish or a snake is told from a root only by its place or its name.
+    const bool at_origin =
+        v3_length(v3_step(armature->origin, top->position, armature->size)) < COINCIDENT * armature->size;
+    const bool suspect = armature->fleshed || top->cue.part == PART_ROOT || at_origin ||
+                         (gap < COINCIDENT && top->count == bones[largest].count + 1);
+    return suspect && (near < 2 || gap > PELVIS_SPAN);
 }
 
 static void set_aside_stands(armature_t *armature)
@@ -161,7 +166,8 @@ static int main_top(const armature_t *armature)
         const bone_t *bone = &armature->bones[armature->order[i]];
         const bool trunk = bone->cue.part == PART_SPINE && bone->cue.side == SIDE_MIDDLE;
         const float score = 3 * (float)bone->count / (float)armature->order_count - v3_length(bone->position) +
-                            (float)trunk * (bone->cue.segment == SEGMENT_GIRDLE ? 1.5f : 1) - 0.3f * (float)armature->order[i] / (float)armature->count;
+                            (float)trunk * (bone->cue.segment == SEGMENT_GIRDLE ? 1.5f : 1) -
+                            0.3f * (float)armature->order[i] / (float)armature->count;
         if (best < 0 || score > most) {
             most = score;
             best = armature->order[i];
@@ -172,15 +178,17 @@ static int main_top(const armature_t *armature)
 
 // A loose piece is a control if it has no flesh or, where nothing has, if it is small and named as no part. A second
 // figure in the scene is set aside too.
-static void set_aside_loose( armature_t *armature, int top)
+static void set_aside_loose(armature_t *armature, int top)
 {
     bone_t *bones = armature->bones;
-    
+
     for (int i = 0; i < armature->order_count; i++) {
         const int j = armature->order[i];
-        const bool useful = armature->fleshed ? bones[j].load > STRAY_FLESH : bones[j].cue.part > PART_ROOT || bones[j].count > 3;
-const bool another_body = bones[j].cue.part == PART_SPINE && bones[j].cue.segment == SEGMENT_GIRDLE && bones[top].cue.segment == SEGMENT_GIRDLE && bones[j].count > 2 * LEAST_BODY;
-if (bones[j].parent < 0 ? j != top && (!useful || another_body) : bones[bones[j].parent].duty == DUTY_CONTROL)
+        const bool useful =
+            armature->fleshed ? bones[j].load > STRAY_FLESH : bones[j].cue.part > PART_ROOT || bones[j].count > 3;
+        const bool another_body = bones[j].cue.part == PART_SPINE && bones[j].cue.segment == SEGMENT_GIRDLE &&
+                                  bones[top].cue.segment == SEGMENT_GIRDLE && bones[j].count > 2 * LEAST_BODY;
+        if (bones[j].parent < 0 ? j != top && (!useful || another_body) : bones[bones[j].parent].duty == DUTY_CONTROL)
             bones[j].duty = DUTY_CONTROL;
     }
     bypass(armature);
@@ -197,11 +205,15 @@ static float joining_cost(const armature_t *armature, const found_skeleton_t *fo
     const float off_bone = v3_distance(to->position, segment_nearest(to->position, from->position, end));
     const bool crosses = from->cue.side != SIDE_MIDDLE && from->cue.side != to->cue.side;
     const bool strange = from->cue.part > PART_CLAVICLE && to->cue.part > PART_ROOT && from->cue.part != to->cue.part;
-    float cost = lesser(off_line + 0.25f * v3_length(gap), off_bone + 0.1f * v3_length(gap)) + 0.2f * (float)(crosses + strange);
+    float cost =
+        lesser(off_line + 0.25f * v3_length(gap), off_bone + 0.1f * v3_length(gap)) + 0.2f * (float)(crosses + strange);
     // Rigify hangs a bone from machinery that stands in the place of its true parent.
     for (int above = found->joints[loose].joint.parent; above >= 0; above = found->joints[above].joint.parent)
         if (v3_distance(armature->bones[above].position, to->position) > COINCIDENT)
-            return v3_distance(armature->bones[above].position, from->position) < COINCIDENT && armature->bones[above].duty == DUTY_CONTROL ? 0.3f * cost : cost;
+            return v3_distance(armature->bones[above].position, from->position) < COINCIDENT &&
+                           armature->bones[above].duty == DUTY_CONTROL
+                       ? 0.3f * cost
+                       : cost;
     return cost;
 }
 
@@ -251,21 +263,23 @@ static void set_aside_twists(armature_t *armature)
             bone->duty = bone->parent < 0 ? DUTY_BONE : DUTY_TWIST;
             continue;
         }
-        const vec3 from = bones[bone->parent].position, last = bones[farthest_bone(armature, armature->order[i])].position;
+        const vec3 from = bones[bone->parent].position,
+                   last = bones[farthest_bone(armature, armature->order[i])].position;
         for (int next = bones[bone->parent].child; next >= 0 && bone->count <= 2; next = bones[next].sibling) {
             const vec3 to = bones[next].position;
             const float off = greater(v3_distance(last, segment_nearest(last, from, to)),
                                       v3_distance(bone->position, segment_nearest(bone->position, from, to)));
-            if (off < ON_BONE * v3_distance(from, to) && v3_distance(from, to) > TWISTED_BONE && v3_distance(bone->position, to) > COINCIDENT &&
-                bone->cue.part == bones[bone->parent].cue.part && bones[next].duty == DUTY_BONE)
+            if (off < ON_BONE * v3_distance(from, to) && v3_distance(from, to) > TWISTED_BONE &&
+                v3_distance(bone->position, to) > COINCIDENT && bone->cue.part == bones[bone->parent].cue.part &&
+                bones[next].duty == DUTY_BONE)
                 bone->duty = DUTY_TWIST;
         }
     }
     bypass(armature);
 }
 
-// A leaf is a marker if it has neither flesh nor a name that says otherwise. Automatic weights give markers some flesh,
-// but little, or none beyond them.
+// A leaf is a marker if it has neither flesh nor a name that says otherwise. Automatic weights give named markers some
+// flesh, but little, or none beyond them.
 static bool is_marker(const armature_t *armature, const bone_t *leaf)
 {
     const bone_t *parent = &armature->bones[leaf->parent];
@@ -275,7 +289,7 @@ static bool is_marker(const armature_t *armature, const bone_t *leaf)
         return true;
     const vec3 bone = v3_sub(leaf->position, parent->position), flesh = v3_sub(leaf->tip, leaf->position);
     const bool behind = v3_dot(v3_unit(flesh), v3_unit(bone)) < -0.3f || v3_length(flesh) < 0.15f * v3_length(bone);
-    return behind && (leaf->cue.marker || (leaf->cue.part == PART_NONE && parent->count == 2 && leaf->flesh < parent->flesh));
+    return behind && leaf->cue.marker;
 }
 
 static void find_markers(armature_t *armature)
@@ -289,22 +303,26 @@ static void find_markers(armature_t *armature)
 armature_t armature_of(arena_t *arena, const found_skeleton_t *found, const soup_t *soup, rig_weights_t weights)
 {
     const int count = found->joint_count;
-    armature_t armature = {.bones = NEW(arena, bone_t, count), .count = count, .order = NEW(arena, int, count), .size = 1};
+    armature_t armature = {
+        .bones = NEW(arena, bone_t, count), .count = count, .order = NEW(arena, int, count), .size = 1};
     for (int j = 0; j < count; j++) {
         const rig_joint_t *joint = &found->joints[j].joint;
-        armature.bones[j] = (bone_t){.cue = cue_of(joint->name), .position = joint->position, .tip = joint->position, .parent = joint->parent};
+        armature.bones[j] = (bone_t){
+            .cue = cue_of(joint->name), .position = joint->position, .tip = joint->position, .parent = joint->parent};
     }
     weigh_flesh(arena, &armature, soup, weights);
     for (int j = 0; j < count; j++)
         if (found->joints[j].marker_count == 1)
             armature.bones[j].tip = found->joints[j].markers[0];
-    normalise(&armature); set_aside_machinery(&armature); bypass(&armature);
+    normalise(&armature);
+    set_aside_machinery(&armature);
+    bypass(&armature);
     normalise(&armature);
     set_aside_stands(&armature);
     const int top = main_top(&armature);
     if (top < 0)
         return armature;
-    set_aside_loose( &armature, top);
+    set_aside_loose(&armature, top);
     normalise(&armature);
     find_markers(&armature);
     join_pieces(arena, &armature, found, top);

@@ -18,15 +18,15 @@ typedef struct {
     cue_t cue;
     duty_t duty;
     vec3 position;
-    vec3 tip;    // where the bone would end if nothing followed it
-    float flesh; // its share of the skin's area
-    bool marker; // a leaf that only marks its parent's tip
-    int parent;  // a bone, or -1; not always an earlier joint
+    vec3 tip;           // where the bone would end if nothing followed it
+    float flesh;        // its share of the skin's area
+    bool marker;        // a leaf that only marks its parent's tip
+    int parent;         // a bone, or -1; not always an earlier joint
     int child, sibling; // lists the children, the main one first; -1 ends
     int depth, count;   // bones above; bones at and under
     float reach;        // along the longest way down, to its tip
-    float load; // the flesh at and under
- vec3 centre; // of the bones at and under
+    float load;         // the flesh at and under
+    vec3 centre;        // of the bones at and under
 } bone_t;
 
 typedef struct {

@@ -3,6 +3,7 @@
 
 // Shares of the size: how near two bones are to count as one pelvis, and how far behind it a nameless tail must end.
 static const float ONE_PELVIS = 0.06f, TAIL_BEHIND = 0.08f;
+static const float ON_GROUND = 0.06f; // how far above the lowest joint a root may be
 
 typedef struct {
     const armature_t *armature;
@@ -33,13 +34,15 @@ static int find_tail_end(const casting_t *casting, int from)
         bool free = count > 1 && !casting->anatomy->sided[end];
         for (int k = 1; k < count; k++) {
             const bone_t *bone = &bones[casting->path[k]];
-            free &= casting->roles[casting->path[k]].part == PART_NONE && bone->cue.part != PART_EXTRA && bone->cue.part != PART_ROOT;
- length += v3_distance(bone->position, bones[casting->path[k - 1]].position);
+            free &= casting->roles[casting->path[k]].part == PART_NONE && bone->cue.part != PART_EXTRA &&
+                    bone->cue.part != PART_ROOT;
+            length += v3_distance(bone->position, bones[casting->path[k - 1]].position);
             named += bone->cue.part == PART_TAIL;
         }
         const float behind = v3_dot(v3_sub(bones[from].position, bones[end].tip), casting->anatomy->forward);
         const bool limbless = casting->anatomy->hind < 0; // and so it may be coiled
-        const float score = (limbless ? length : behind + lesser(length, 2 * behind)) + 0.3f * named + 0.02f * (float)count;
+        const float score =
+            (limbless ? length : behind + lesser(length, 2 * behind)) + 0.3f * named + 0.02f * (float)count;
         if (free && score > most) {
             most = score;
             best = end;
@@ -88,7 +91,8 @@ static void cast_trunk(const casting_t *casting)
         if (path[i] == casting->anatomy->fore && casting->anatomy->hind >= 0)
             neck = i + 1;
     // An unnamed neck that carries the clavicles, as in 3ds Max, is the last bone before the head.
-    if (neck == count - 1 && count > 5 && casting->anatomy->plan == PLAN_BIPED && armature->bones[path[neck - 1]].cue.part == PART_NONE)
+    if (neck == count - 1 && count > 5 && casting->anatomy->plan == PLAN_BIPED &&
+        armature->bones[path[neck - 1]].cue.part == PART_NONE)
         neck--;
     for (int i = count - 2; i > 0; i--)
         if (armature->bones[path[i]].cue.part == PART_NECK)
@@ -96,12 +100,15 @@ static void cast_trunk(const casting_t *casting)
     neck = clamp_int(neck, 1, count);
     cast_chain(armature, path, neck, (role_t){.part = PART_SPINE}, casting->roles);
     cast_chain(armature, path + neck, count - 1 - neck, (role_t){.part = PART_NECK}, casting->roles);
-    if (count > 1) casting->roles[path[count - 1]] = (role_t){.part = PART_HEAD};
+    if (count > 1)
+        casting->roles[path[count - 1]] = (role_t){.part = PART_HEAD};
     const int bases[] = {casting->anatomy->hind, pelvis, count > 2 ? path[1] : -1};
-for (int i = 0, end = -1; i < COUNT_OF(bases) && end < 0; i++) {
- end = bases[i] < 0 ? -1 : find_tail_end(casting, bases[i]);
- if (end >= 0) cast_chain(armature, path + 1, bones_between(armature, bases[i], end, casting->path) - 1, (role_t){.part = PART_TAIL}, casting->roles);
-}
+    for (int i = 0, end = -1; i < COUNT_OF(bases) && end < 0; i++) {
+        end = bases[i] < 0 ? -1 : find_tail_end(casting, bases[i]);
+        if (end >= 0)
+            cast_chain(armature, path + 1, bones_between(armature, bases[i], end, casting->path) - 1,
+                       (role_t){.part = PART_TAIL}, casting->roles);
+    }
 }
 
 // Pairs of one part are numbered from the front, and a biped's from the top.
@@ -112,11 +119,13 @@ static void cast_limbs(arena_t *arena, const casting_t *casting)
     const vec3 way = anatomy->plan == PLAN_BIPED ? anatomy->up : anatomy->forward;
     float along[MOST_LIMB_PAIRS];
     for (int p = 0; p < anatomy->pair_count; p++)
-        along[p] = v3_dot(v3_add(bones[anatomy->pairs[p].tops[0]].centre, bones[anatomy->pairs[p].tops[1]].centre), way);
+        along[p] =
+            v3_dot(v3_add(bones[anatomy->pairs[p].tops[0]].centre, bones[anatomy->pairs[p].tops[1]].centre), way);
     for (int p = 0; p < anatomy->pair_count; p++) {
         role_t limb = {.part = anatomy->pairs[p].part};
         for (int q = 0; q < anatomy->pair_count; q++)
-            limb.pair += anatomy->pairs[q].part == limb.part && (along[q] > along[p] || (q < p && !(along[q] < along[p])));
+            limb.pair +=
+                anatomy->pairs[q].part == limb.part && (along[q] > along[p] || (q < p && !(along[q] < along[p])));
         for (int side = 0; side < 2 && limb.part != PART_NONE; side++) {
             limb.side = side ? SIDE_RIGHT : SIDE_LEFT;
             cast_limb(arena, casting->armature, anatomy, &anatomy->pairs[p], limb, casting->roles);
@@ -157,7 +166,8 @@ static void cast_face(const casting_t *casting)
     for (int p = 0; p < anatomy->pair_count; p++) {
         const bone_t *eye = &bones[anatomy->pairs[p].tops[0]];
         const vec3 way = v3_toward(head->position, eye->position);
-        if (eye->parent == anatomy->head && eye->cue.part == PART_NONE && eye->reach < 0.03f && v3_dot(way, anatomy->forward) > 0.4f) {
+        if (eye->parent == anatomy->head && eye->cue.part == PART_NONE && eye->reach < 0.03f &&
+            v3_dot(way, anatomy->forward) > 0.4f) {
             eyes = &anatomy->pairs[p];
             found++;
         }
@@ -166,7 +176,8 @@ static void cast_face(const casting_t *casting)
         offer(casting, eyes->tops[side], (role_t){.part = PART_EYE, .side = side ? SIDE_RIGHT : SIDE_LEFT});
     for (int j = head->child; j >= 0; j = bones[j].sibling) {
         const vec3 way = v3_toward(head->position, bones[j].centre), crown = v3_toward(head->position, head->tip);
-        if ((bones[j].marker || (head->count == 2 && bones[j].reach <= 0 && bones[j].cue.part == PART_NONE)) && !anatomy->sided[j])
+        if ((bones[j].marker || (head->count == 2 && bones[j].reach <= 0 && bones[j].cue.part == PART_NONE)) &&
+            !anatomy->sided[j])
             offer(casting, j, (role_t){.part = PART_HEAD, .index = 1, .use = USE_END});
         else if (!anatomy->sided[j] && bones[j].cue.part == PART_NONE && v3_dot(way, anatomy->forward) > 0.5f &&
                  v3_dot(v3_sub(way, crown), anatomy->up) < -0.2f && bones[j].reach < 0.2f && bones[j].count <= 4)
@@ -181,27 +192,41 @@ static void cast_extras(arena_t *arena, const casting_t *casting)
     const bone_t *bones = armature->bones;
     bool *carries = NEW(arena, bool, armature->count);
     for (int i = armature->order_count - 1; i > 0; i--)
-        carries[bones[armature->order[i]].parent] |= carries[armature->order[i]] || casting->roles[armature->order[i]].part;
+        carries[bones[armature->order[i]].parent] |=
+            carries[armature->order[i]] || casting->roles[armature->order[i]].part;
     for (int i = 0, chains = 0; i < armature->order_count; i++) {
         const int j = armature->order[i];
         if (bones[j].marker && casting->roles[bones[j].parent].part == PART_JAW)
- offer(casting, j, (role_t){.part = PART_JAW, .index = 1, .use = USE_END});
- if (casting->roles[j].part || carries[j] || bones[j].marker || (armature->fleshed && bones[j].load <= 0))
+            offer(casting, j, (role_t){.part = PART_JAW, .index = 1, .use = USE_END});
+        if (casting->roles[j].part || carries[j] || bones[j].marker || (armature->fleshed && bones[j].load <= 0))
             continue;
         const int count = bones_between(armature, j, farthest_bone(armature, j), casting->path);
         cast_chain(armature, casting->path, count, (role_t){.part = PART_EXTRA, .pair = chains++}, casting->roles);
     }
 }
 
-static void cast_machinery(const casting_t *casting)
+// The root is named so, or is on the ground. A joint that floats above the pelvis, as 3ds Max has, keeps no role.
+static void cast_root(const casting_t *casting)
 {
     const armature_t *armature = casting->armature;
-    int root = -1;
+    float ground = INFINITY;
+    for (int i = 0; i < armature->order_count; i++)
+        ground = lesser(ground, v3_dot(armature->bones[armature->order[i]].position, casting->anatomy->up));
+    for (int pass = 0; pass < 2; pass++)
+        for (int j = 0; j < armature->count; j++) {
+            const bone_t *bone = &armature->bones[j];
+            const bool stand = bone->duty == DUTY_STAND || (j == armature->order[0] && bone->flesh <= 0);
+            if (stand && (pass ? v3_dot(bone->position, casting->anatomy->up) < ground + ON_GROUND
+                               : bone->cue.part == PART_ROOT))
+                offer(casting, j, (role_t){.part = PART_ROOT});
+        }
+}
+
+static void cast_twists_and_sockets(const casting_t *casting)
+{
+    const armature_t *armature = casting->armature;
     for (int j = 0; j < armature->count; j++) {
         const bone_t *bone = &armature->bones[j];
-        const bool stand = bone->duty == DUTY_STAND || (j == armature->order[0] && !casting->roles[j].part && bone->flesh <= 0);
-        if (stand && (root < 0 || (bone->cue.part == PART_ROOT && armature->bones[root].cue.part != PART_ROOT)))
-            root = j;
         if ((bone->duty != DUTY_TWIST && bone->duty != DUTY_SOCKET) || bone->parent < 0)
             continue;
         role_t role = casting->roles[bone->parent];
@@ -212,21 +237,23 @@ static void cast_machinery(const casting_t *casting)
             role.twist++;
         offer(casting, j, role);
     }
-    if (root >= 0)
-        casting->roles[root] = (role_t){.part = PART_ROOT};
 }
 
 role_t *cast_roles(arena_t *arena, const armature_t *armature, const anatomy_t *anatomy)
 {
-    const casting_t casting = {armature, anatomy, NEW(arena, role_t, armature->count), NEW(arena, int, armature->count)};
+    const casting_t casting = {armature, anatomy, NEW(arena, role_t, armature->count),
+                               NEW(arena, int, armature->count)};
     cast_limbs(arena, &casting);
     if (anatomy->plan == PLAN_CHAIN) {
-const int top = armature->order[0], count = bones_between(armature, top, farthest_bone(armature, top), casting.path);
-cast_chain(armature, casting.path, count, (role_t){.part = PART_SPINE}, casting.roles);
-} else if (anatomy->head >= 0) { cast_trunk(&casting);
+        const int top = armature->order[0],
+                  count = bones_between(armature, top, farthest_bone(armature, top), casting.path);
+        cast_chain(armature, casting.path, count, (role_t){.part = PART_SPINE}, casting.roles);
+    } else if (anatomy->head >= 0) {
+        cast_trunk(&casting);
         cast_face(&casting);
     }
     cast_extras(arena, &casting);
-    cast_machinery(&casting);
+    cast_twists_and_sockets(&casting);
+    cast_root(&casting);
     return casting.roles;
 }

@@ -21,9 +21,10 @@ static const struct {
     segment_t segment;
     int digit;
 } meanings[] = {
-    {"eyelid eyebrow eyeblink eyelash brow. lid. lip. lips. cheek tongue teeth tooth nose snout ear. ears. horn antenna "
+    {"eyelid eyebrow eyeblink eyelash brow. lid. lip. lips. cheek tongue teeth tooth nose snout ear. ears. horn "
+     "antenna "
      "hair ponytail pigtail braid beard whisker tusk cape cloak skirt coat dress scarf sleeve breast bust. pectoral. "
-     "belly stomach mandible. fang pedipalp palp proboscis shield sword",
+     "belly stomach mandible. fang pedipalp palp proboscis shield sword upperjaw",
      PART_EXTRA, SEGMENT_UNKNOWN, 0},
     {"feather", PART_WING, SEGMENT_DIGIT, 0},
     {"wing", PART_WING, SEGMENT_UNKNOWN, 0},
@@ -103,14 +104,22 @@ static bool has(const spelt_t *name, const char *stems)
 
 static int meaning_of(const spelt_t *name)
 {
- for (int i = 0; i < COUNT_OF(meanings); i++) if (has(name, meanings[i].stems)) return i;
- return -1;
+    for (int i = 0; i < COUNT_OF(meanings); i++)
+        if (has(name, meanings[i].stems))
+            return i;
+    return -1;
 }
 
-cue_t cue_of(const char *name) { spelt_t spelt = spell(name);
-int meaning = meaning_of(&spelt);
-if (meaning < 0 && (spelt.letters[0] == 'l' || spelt.letters[0] == 'r') && !spelt.boundary[1]) { // as in CMU's "lfemur"
- spelt.boundary[1] = true; meaning = meaning_of(&spelt); spelt.boundary[1] = meaning >= 0; }
+cue_t cue_of(const char *name)
+{
+    spelt_t spelt = spell(name);
+    int meaning = meaning_of(&spelt);
+    if (meaning < 0 && (spelt.letters[0] == 'l' || spelt.letters[0] == 'r') &&
+        !spelt.boundary[1]) { // as in CMU's "lfemur"
+        spelt.boundary[1] = true;
+        meaning = meaning_of(&spelt);
+        spelt.boundary[1] = meaning >= 0;
+    }
     cue_t cue = {
         .socket = has(&spelt, "socket slot. handslot attach prop. weapon"),
         .marker = has(&spelt, "end. leaf nub. tip."),
@@ -119,8 +128,10 @@ if (meaning < 0 && (spelt.letters[0] == 'l' || spelt.letters[0] == 'r') && !spel
         .deformer = has(&spelt, "def."),
     };
     if (meaning >= 0) {
-cue.part = meanings[meaning].part; cue.segment = meanings[meaning].segment; cue.digit = meanings[meaning].digit;
-        }
+        cue.part = meanings[meaning].part;
+        cue.segment = meanings[meaning].segment;
+        cue.digit = meanings[meaning].digit;
+    }
     // "Middle" also names an insect's second legs.
     const bool finger = cue.part == PART_NONE || (cue.part == PART_ARM && cue.segment >= SEGMENT_HAND);
     if (finger && cue.segment != SEGMENT_PALM && !cue.digit && has(&spelt, "middle mid.")) {

@@ -92,13 +92,19 @@ static bool is_lifeless(const armature_t *armature, const anatomy_t *anatomy, co
 bool infer_roles(arena_t *scratch, const document_t *document, const found_skeleton_t *found, const soup_t *soup,
                  rig_weights_t weights, skeleton_t *skeleton)
 {
-    if (found->joint_count > MOST_JOINTS) return false;
+    if (found->joint_count > MOST_JOINTS)
+        return false;
     armature_t armature = armature_of(scratch, found, soup, weights);
-    if (!armature.order_count) return false;
+    if (!armature.order_count)
+        return false;
     anatomy_t anatomy = read_anatomy(scratch, &armature, NULL);
     const bool named = anatomy.head >= 0 && armature.bones[anatomy.head].cue.part == PART_HEAD;
-    bool posed = false; const skeleton_t *fitted = NULL;
-    if (soup->triangle_count && !(named && anatomy.margin > SETTLED)) { fitted = fit_for(scratch, &armature, soup); anatomy = read_anatomy(scratch, &armature, fitted); } else if (!soup->triangle_count && document->clips.count) {
+    bool posed = false;
+    const skeleton_t *fitted = NULL;
+    if (soup->triangle_count && !(named && anatomy.margin > SETTLED)) {
+        fitted = fit_for(scratch, &armature, soup);
+        anatomy = read_anatomy(scratch, &armature, fitted);
+    } else if (!soup->triangle_count && document->clips.count) {
         const found_skeleton_t moving = in_motion(scratch, document, found);
         const armature_t other = armature_of(scratch, &moving, soup, weights);
         const anatomy_t reading = other.order_count ? read_anatomy(scratch, &other, NULL) : anatomy;
@@ -106,11 +112,13 @@ bool infer_roles(arena_t *scratch, const document_t *document, const found_skele
         armature = posed ? other : armature;
         anatomy = posed ? reading : anatomy;
     }
-    if (is_lifeless(&armature, &anatomy, fitted, soup->triangle_count > 0)) anatomy.plan = PLAN_CHAIN;
-take_roles(skeleton, &armature, cast_roles(scratch, &armature, &anatomy));
+    if (is_lifeless(&armature, &anatomy, fitted, soup->triangle_count > 0))
+        anatomy.plan = PLAN_CHAIN;
+    take_roles(skeleton, &armature, cast_roles(scratch, &armature, &anatomy));
     skeleton->plan = anatomy.plan;
     skeleton->up = anatomy.up;
     skeleton->forward = anatomy.forward;
-    if (posed || anatomy.plan == PLAN_BIPED || anatomy.plan == PLAN_CHAIN) bearings_from_roles(skeleton);
-return anatomy.margin > DOUBTFUL && anatomy.plan != PLAN_CHAIN;
+    if (posed || anatomy.plan == PLAN_BIPED || anatomy.plan == PLAN_CHAIN)
+        bearings_from_roles(skeleton);
+    return anatomy.margin > DOUBTFUL && anatomy.plan != PLAN_CHAIN;
 }

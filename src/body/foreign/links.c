@@ -51,14 +51,17 @@ void armature_link(armature_t *armature)
     for (int i = armature->order_count - 1; i >= 0; i--) {
         bone_t *bone = &bones[armature->order[i]];
         vec3 sum = bone->child < 0 ? v3_lerp(bone->position, bone->tip, 0.5f) : bone->position;
-        bone->count = 1; bone->load = bone->flesh;
+        bone->count = 1;
+        bone->load = bone->flesh;
         for (int child = bone->child; child >= 0; child = bones[child].sibling) {
-            bone->count += bones[child].count; bone->load += bones[child].load;
+            bone->count += bones[child].count;
+            bone->load += bones[child].load;
             sum = v3_step(sum, bones[child].centre, (float)bones[child].count);
         }
         bone->centre = v3_scale(sum, 1 / (float)bone->count);
-        bone->reach = bone->child < 0 ? v3_distance(bone->position, bone->tip)
-                                      : v3_distance(bone->position, bones[bone->child].position) + bones[bone->child].reach;
+        bone->reach = bone->child < 0
+                          ? v3_distance(bone->position, bone->tip)
+                          : v3_distance(bone->position, bones[bone->child].position) + bones[bone->child].reach;
         if (bone->parent >= 0)
             add_child(bones, armature->order[i]);
     }

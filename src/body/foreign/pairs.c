@@ -16,7 +16,8 @@ static bool may_pair(const armature_t *armature, int a, int b)
         bones[a].depth - bones[b].depth > MOST_STEPS_APART || bones[b].depth - bones[a].depth > MOST_STEPS_APART)
         return false;
     const int common = common_bone(armature, a, b);
-    return common != a && common != b && bones[a].depth + bones[b].depth - 2 * bones[common].depth - 2 <= MOST_STEPS_APART;
+    return common != a && common != b &&
+           bones[a].depth + bones[b].depth - 2 * bones[common].depth - 2 <= MOST_STEPS_APART;
 }
 
 static float disparity(float a, float b, float slack)
@@ -29,20 +30,25 @@ static float likeness(const armature_t *armature, int a, int b)
 {
     const bone_t *bones = armature->bones, *one = &bones[a], *other = &bones[b];
     const vec3 mount = bones[common_bone(armature, a, b)].position;
-    float cost = 3 * disparity(v3_distance(one->position, mount), v3_distance(other->position, mount), 0.05f), trust = 1;
+    const float from_mount = disparity(v3_distance(one->position, mount), v3_distance(other->position, mount), 0.05f);
+    const float from_parents = disparity(v3_distance(one->position, bones[one->parent].position),
+                                         v3_distance(other->position, bones[other->parent].position), 0.05f);
+    float cost = 3 * lesser(from_mount, from_parents + 0.05f), trust = 1;
     // Bones of equal lengths say more than the whole, to which a prop in one hand adds.
     for (int step = 0; step < COMPARED_BONES && bones[a].child >= 0 && bones[b].child >= 0; step++) {
         const float apart = disparity(v3_distance(bones[a].position, bones[bones[a].child].position),
-                              v3_distance(bones[b].position, bones[bones[b].child].position), 0.02f);
+                                      v3_distance(bones[b].position, bones[bones[b].child].position), 0.02f);
         cost += apart;
         trust *= apart < EQUAL_BONES ? 0.5f : 1;
         a = bones[a].child;
         b = bones[b].child;
     }
-    cost += trust * (4 * disparity(one->reach, other->reach, 0.05f) + 1.5f * disparity((float)one->count, (float)other->count, 0));
+    cost += trust * (4 * disparity(one->reach, other->reach, 0.05f) +
+                     1.5f * disparity((float)one->count, (float)other->count, 0));
     cost += one->parent == other->parent ? 0 : 0.3f;
     cost += one->cue.part == other->cue.part ? 0 : 0.15f;
-    const bool named_twins = one->cue.side && other->cue.side && one->cue.side != other->cue.side && one->cue.part == other->cue.part;
+    const bool named_twins =
+        one->cue.side && other->cue.side && one->cue.side != other->cue.side && one->cue.part == other->cue.part;
     return expf(named_twins ? -0.4f * cost : -cost);
 }
 
@@ -84,7 +90,8 @@ static float mirror_likeness(const armature_t *armature, int a, int b, vec3 left
     const float off_centre = fabsf(v3_dot(v3_sub(middle, armature->bones[common_bone(armature, a, b)].position), left));
     const float mirrored = square(square(v3_dot(v3_toward(other->centre, one->centre), left)));
     // A head and a tail point apart from one place, and are seldom of exactly one length.
-    return likeness(armature, a, b) * (one->parent == other->parent ? across : square(across)) * (0.75f + 0.25f * mirrored) * expf(-off_centre / (v3_length(span) + 0.02f));
+    return likeness(armature, a, b) * (one->parent == other->parent ? across : square(across)) *
+           (0.75f + 0.25f * mirrored) * expf(-off_centre / (v3_length(span) + 0.02f));
 }
 
 static int fork_of_limbs(const armature_t *armature, int top)
@@ -94,7 +101,9 @@ static int fork_of_limbs(const armature_t *armature, int top)
         const int first = bones[bone].child, second = bones[first].sibling;
         if (bones[top].reach - bones[bone].reach > LIMB_SHARE * bones[first].reach)
             break;
-        if (second >= 0 && bones[second].count > 2 && bones[second].reach + v3_distance(bones[second].position, bones[bone].position) > LIMB_SHARE * bones[bone].reach &&
+        if (second >= 0 && bones[second].count > 2 &&
+            bones[second].reach + v3_distance(bones[second].position, bones[bone].position) >
+                LIMB_SHARE * bones[bone].reach &&
             bones[second].cue.segment != SEGMENT_DIGIT)
             return bone;
     }
@@ -141,13 +150,14 @@ anatomy_t pair_limbs(arena_t *arena, const armature_t *armature, vec3 left)
     const bone_t *bones = armature->bones;
     bool *sided = NEW(arena, bool, armature->count), *spoken_for = NEW(arena, bool, armature->count);
     anatomy_t anatomy = {.sided = sided, .left = left};
+    arena_t *scratch = arena_open(arena);
     LIST(limb_pair_t) offers = {0};
     for (int i = 0; i < armature->order_count; i++)
         for (int k = 0; k < armature->order_count; k++) {
             const int a = armature->order[i], b = armature->order[k];
             const float like = mirror_likeness(armature, a, b, left);
             if (like > LEAST_LIKENESS)
-                PUSH(arena, offers, (limb_pair_t){{a, b}, common_bone(armature, a, b), like, PART_NONE});
+                PUSH(scratch, offers, (limb_pair_t){{a, b}, common_bone(armature, a, b), like, PART_NONE});
         }
     for (int round = 0; round < MOST_LIMB_PAIRS; round++) {
         const limb_pair_t *best = NULL;
@@ -162,7 +172,8 @@ anatomy_t pair_limbs(arena_t *arena, const armature_t *armature, vec3 left)
         }
         if (!best)
             break;
-        const limb_pair_t pair = lengthened(armature, *best, left, spoken_for); add_pair(armature, &anatomy, pair, 2);
+        const limb_pair_t pair = lengthened(armature, *best, left, spoken_for);
+        add_pair(armature, &anatomy, pair, 2);
         for (int side = 0; side < 2; side++) {
             sided[pair.tops[side]] = true;
             for (int above = pair.tops[side]; above >= 0; above = bones[above].parent)
@@ -173,5 +184,6 @@ anatomy_t pair_limbs(arena_t *arena, const armature_t *armature, vec3 left)
             spoken_for[j] |= sided[j] |= sided[bones[j].parent];
         }
     }
+    arena_close(scratch);
     return anatomy;
 }
