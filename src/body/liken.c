@@ -4,6 +4,8 @@
 #include "body/joints.h"
 #include "body/lineage.h"
 
+#include <assert.h>
+
 // Bodies are much alike if their sizes, and their places in sizes, differ by less than this, and their facings by less
 // than this angle.
 static const float ALIKE = 0.1f, ALIKE_FACING = 0.35f;
@@ -72,7 +74,8 @@ static float reach_of(const skeleton_t *skeleton)
     float length = 0;
     for (const joint_t *joint = skeleton->joints.items; joint < skeleton->joints.items + skeleton->joints.count;
          joint++)
-        if (joint->role.use == USE_BONE && joint->role.part >= PART_SPINE && joint->role.part <= PART_TAIL)
+        if (joint->role.use == USE_BONE &&
+            (joint->role.part == PART_SPINE || joint->role.part == PART_NECK || joint->role.part == PART_TAIL))
             length += bone_length(joint);
     return length > 0 ? length : 1;
 }
@@ -149,6 +152,20 @@ static bool is_posed(const likening_t *l, int j)
     return role.part == PART_ARM || role.part == PART_WING || role.part == PART_TAIL;
 }
 
+// In a trunk that hangs from its head, a joint moves the flesh behind it. Returns the joint where that ends, or -1.
+static int joint_behind(const likening_t *l, int j)
+{
+    const joint_t *joints = l->reference->joints.items;
+    const int parent = joints[j].parent;
+    if ((joints[j].role.part != PART_SPINE && joints[j].role.part != PART_NECK) || parent < 0 || !l->placed[parent] ||
+        v3_distance(joints[j].tip, joints[parent].position) > COINCIDENT * l->reach)
+        return -1;
+    for (int child = j + 1; child < l->reference->joints.count; child++)
+        if (joints[child].parent == j && l->placed[child] && joints[child].role.side == SIDE_MIDDLE)
+            return child;
+    return -1;
+}
+
 // A person's limbs take their roll from their hinges and palms. Any other bone takes the least turn after its parent's.
 static void turn_placed(likening_t *l)
 {
@@ -159,17 +176,21 @@ static void turn_placed(likening_t *l)
     (void)hang_by_roles(l->arena, l->reference, order);
     for (int i = 0; i < count; i++) {
         const int j = order[i], before = bone_before(l->reference, j);
-        const joint_t *old = &l->reference->joints.items[j], *joint = &l->joints[j];
+        const joint_t *old = &l->reference->joints.items[j];
+        joint_t *joint = &l->joints[j];
         if (!l->placed[j])
             continue;
         if (l->fitted->plan == PLAN_BIPED && (old->role.part == PART_ARM || old->role.part == PART_LEG)) {
             l->turns[j] = quat_unit(quat_multiply(now[j], quat_inverse(then[j])));
         } else if (is_posed(l, j)) {
             const quat carried = before >= 0 ? l->turns[before] : l->facing;
-            const vec3 from = quat_rotate(carried, v3_toward(old->position, old->tip));
-            const bool aimed = bone_length(old) > 0 && bone_length(joint) > 0;
-            l->turns[j] =
-                aimed ? quat_multiply(quat_between(from, v3_toward(joint->position, joint->tip)), carried) : carried;
+            const int behind = joint_behind(l, j);
+            const vec3 was =
+                v3_toward(old->position, behind < 0 ? old->tip : l->reference->joints.items[behind].position);
+            joint->tip = behind < 0 ? joint->tip : l->joints[behind].position;
+            const vec3 is = v3_toward(joint->position, joint->tip);
+            const bool aimed = v3_length(was) > 0 && v3_length(is) > 0;
+            l->turns[j] = aimed ? quat_multiply(quat_between(quat_rotate(carried, was), is), carried) : carried;
         }
     }
 }
@@ -286,6 +307,11 @@ static float leg_drop(const likening_t *l, role_t role, bool turned_back)
     return drop;
 }
 
+static float height_of(const skeleton_t *skeleton, vec3 point)
+{
+    return v3_dot(point, skeleton->up) - skeleton->ground;
+}
+
 // Clips straighten legs that rest bent, or bend straight ones, so they must carry the body at another height. Of each
 // pair, the leg that reaches lower bears it.
 static void find_lift(const likening_t *l, likeness_t *likeness)
@@ -303,8 +329,14 @@ static void find_lift(const likening_t *l, likeness_t *likeness)
         while (bearer >= 0 && !joint_is_under(l->reference, hip, bearer))
             bearer = joints[bearer].parent;
     }
-    likeness->bearer = pairs ? bearer : -1;
-    likeness->lift = v3_scale(l->fitted->up, pairs ? lift / (float)pairs : 0);
+    const bool crawls = !pairs && l->fitted->plan == PLAN_SERPENTINE;
+    while (crawls && joints[bearer].parent >= 0 && l->placed[joints[bearer].parent])
+        bearer = joints[bearer].parent;
+    if (crawls) // a snake may rest reared, and then its clips lay it down
+        lift = l->size * height_of(l->reference, joints[bearer].position) -
+               height_of(l->fitted, l->joints[bearer].position);
+    likeness->bearer = pairs || crawls ? bearer : -1;
+    likeness->lift = v3_scale(l->fitted->up, pairs ? lift / (float)pairs : lift);
 }
 
 static vec3 under_pelvis(const skeleton_t *skeleton)
@@ -325,6 +357,7 @@ static transform_t find_floor(const likening_t *l)
 likeness_t liken_skeleton(arena_t *arena, const skeleton_t *reference, const skeleton_t *fitted)
 {
     const int count = reference->joints.count;
+    assert(count > 0);
     skeleton_t skeleton = {
         .plan = fitted->plan, .up = fitted->up, .forward = fitted->forward, .ground = fitted->ground};
     for (int j = 0; j < count; j++)

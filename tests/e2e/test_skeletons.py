@@ -20,7 +20,8 @@ def add_clip(model, seed=0):
     for n in model.joints:
         node = model.nodes[n]
         turns = Rotation.from_quat(node.get("rotation", [0, 0, 0, 1])) * Rotation.from_rotvec(
-            random.normal(0, 0.15, (3, 3)))
+            random.normal(0, 0.15, (3, 3))
+        )
         places = np.tile(node.get("translation", [0.0, 0, 0]), (3, 1))
         if model.role(n) == "spine[0]":
             places *= [[1], [1.1], [0.9]]
@@ -49,13 +50,22 @@ def play(model, time, source=None):
 def scrambled(model):
     """Random joint frames, in centimetres under a turned parent, with a sword scaled a hundredfold in one hand."""
     worlds, random = model.world(), np.random.default_rng(1)
-    model.put_under(name="Armature", scale=[0.01] * 3, rotation=[0.5 ** 0.5, 0, 0, 0.5 ** 0.5])
-    model.set_world({n: matrix_of(worlds[n, :3, 3], Rotation.random(random_state=random).as_quat(), [0.01] * 3)
-                     for n in model.joints})
+    model.put_under(name="Armature", scale=[0.01] * 3, rotation=[0.5**0.5, 0, 0, 0.5**0.5])
+    model.set_world(
+        {
+            n: matrix_of(worlds[n, :3, 3], Rotation.random(random_state=random).as_quat(), [0.01] * 3)
+            for n in model.joints
+        }
+    )
     model.bind_at_rest()
     primitive = model.primitives()[0][1]
-    model.json["meshes"].append({"primitives": [{"attributes": {"POSITION": primitive["attributes"]["POSITION"]},
-                                                 "indices": primitive["indices"]}]})
+    model.json["meshes"].append(
+        {
+            "primitives": [
+                {"attributes": {"POSITION": primitive["attributes"]["POSITION"]}, "indices": primitive["indices"]}
+            ]
+        }
+    )
     model.add_node(model.joint("arm[0].right[2]"), name="sword", mesh=len(model.json["meshes"]) - 1, scale=[100] * 3)
     return model
 
@@ -71,10 +81,17 @@ def assert_chains(model, sides, *lines):
 
 def assert_unreal(model):
     assert_chains(
-        model, "lr", "root pelvis spine_01 spine_02 spine_03 spine_04 spine_05 neck_01 neck_02 head",
+        model,
+        "lr",
+        "root pelvis spine_01 spine_02 spine_03 spine_04 spine_05 neck_01 neck_02 head",
         "spine_05 clavicle_@ upperarm_@ lowerarm_@ hand_@ index_metacarpal_@ index_01_@ index_02_@ index_03_@",
-        "hand_@ thumb_01_@", "pelvis thigh_@ calf_@ foot_@ ball_@", "upperarm_@ upperarm_twist_02_@",
-        "calf_@ calf_twist_01_@", "root ik_foot_root ik_foot_@", "root ik_hand_root ik_hand_gun ik_hand_@")
+        "hand_@ thumb_01_@",
+        "pelvis thigh_@ calf_@ foot_@ ball_@",
+        "upperarm_@ upperarm_twist_02_@",
+        "calf_@ calf_twist_01_@",
+        "root ik_foot_root ik_foot_@",
+        "root ik_hand_root ik_hand_gun ik_hand_@",
+    )
 
 
 def direction(model, role):
@@ -92,8 +109,13 @@ def test_unreal_and_roblox_have_their_joints(shop, person):
     assert_unreal(unreal)
     assert not unreal.weights()[:, [name.startswith("ik_") for name in unreal.names]].any()
     assert len(roblox.names) == 17
-    assert_chains(roblox, ("Left", "Right"), "Root HumanoidRootPart LowerTorso UpperTorso Head",
-                  "UpperTorso @UpperArm @LowerArm @Hand", "LowerTorso @UpperLeg @LowerLeg @Foot")
+    assert_chains(
+        roblox,
+        ("Left", "Right"),
+        "Root HumanoidRootPart LowerTorso UpperTorso Head",
+        "UpperTorso @UpperArm @LowerArm @Hand",
+        "LowerTorso @UpperLeg @LowerLeg @Foot",
+    )
     for rig in (unreal, roblox):
         assert_clean_rig(rig)
     shop.assert_valid(unreal, roblox)
@@ -110,19 +132,58 @@ def table(prefix, **rows):
 
 FRAMES = {
     "mixamo": table(
-        "mixamorig:", **dict.fromkeys(["Hips", "Spine", "Spine1", "Spine2", "Neck", "Head"], (X, Y)),
+        "mixamorig:",
+        **dict.fromkeys(["Hips", "Spine", "Spine1", "Spine2", "Neck", "Head"], (X, Y)),
         **dict.fromkeys(["LeftShoulder", "LeftArm", "LeftForeArm", "LeftHand", "LeftHandIndex1"], (-Z, X)),
         **dict.fromkeys(["RightArm", "RightForeArm", "RightHand", "RightHandPinky3"], (Z, -X)),
-        **dict.fromkeys(["LeftUpLeg", "RightLeg"], (-X, -Y)), LeftFoot=(-X, [0, -0.6, 0.8]), RightToeBase=(-X, Z),
-        LeftHandThumb1=([0.4, -0.2, -0.9], [0.8, -0.4, 0.5])),
+        **dict.fromkeys(["LeftUpLeg", "RightLeg"], (-X, -Y)),
+        LeftFoot=(-X, [0, -0.6, 0.8]),
+        RightToeBase=(-X, Z),
+        LeftHandThumb1=([0.4, -0.2, -0.9], [0.8, -0.4, 0.5]),
+    ),
     "godot": table(
-        "", Root=(X, Y), UpperChest=(X, Y), LeftShoulder=(Z, X), LeftUpperArm=(-Z, X), LeftLowerArm=(-Y, X),
-        RightLowerArm=(Y, -X), RightHand=(Z, -X), LeftLittleDistal=(-Z, X), LeftUpperLeg=(-X, -Y), RightLowerLeg=(X, -Y),
-        LeftFoot=(-X, Z), LeftToes=(X, Z), LeftThumbMetacarpal=([1, 1, 0], [1, -1, 1])),
-    "vrm": dict.fromkeys(["hips", "upperChest", "head", "leftShoulder", "rightUpperArm", "leftHand", "leftThumbDistal",
-                          "rightRingProximal", "leftLowerLeg", "rightFoot", "leftToes"], (X, Y)),
-    "unreal": table("", root=(X, -Z), spine_05=(Y, -Z), upperarm_l=(X, -Z), lowerarm_r=(X, Z), hand_l=(X, -Y),
-                    thigh_l=(Y, -Z), foot_r=(-Y, Z), ball_l=(Z, Y)),
+        "",
+        Root=(X, Y),
+        UpperChest=(X, Y),
+        LeftShoulder=(Z, X),
+        LeftUpperArm=(-Z, X),
+        LeftLowerArm=(-Y, X),
+        RightLowerArm=(Y, -X),
+        RightHand=(Z, -X),
+        LeftLittleDistal=(-Z, X),
+        LeftUpperLeg=(-X, -Y),
+        RightLowerLeg=(X, -Y),
+        LeftFoot=(-X, Z),
+        LeftToes=(X, Z),
+        LeftThumbMetacarpal=([1, 1, 0], [1, -1, 1]),
+    ),
+    "vrm": dict.fromkeys(
+        [
+            "hips",
+            "upperChest",
+            "head",
+            "leftShoulder",
+            "rightUpperArm",
+            "leftHand",
+            "leftThumbDistal",
+            "rightRingProximal",
+            "leftLowerLeg",
+            "rightFoot",
+            "leftToes",
+        ],
+        (X, Y),
+    ),
+    "unreal": table(
+        "",
+        root=(X, -Z),
+        spine_05=(Y, -Z),
+        upperarm_l=(X, -Z),
+        lowerarm_r=(X, Z),
+        hand_l=(X, -Y),
+        thigh_l=(Y, -Z),
+        foot_r=(-Y, Z),
+        ball_l=(Z, Y),
+    ),
 }
 
 
@@ -143,7 +204,9 @@ def assert_frames(posed, names, spared=()):
     for name, (x, y) in FRAMES[names].items():
         wanted = Rotation.align_vectors([x / np.linalg.norm(x), y / np.linalg.norm(y)], [X, Y])[0]
         errors[name] = np.degrees((wanted.inv() * Rotation.from_matrix(worlds[posed.node(name), :3, :3])).magnitude())
-    assert {name: round(error) for name, error in errors.items() if error > 5 and not any(word in name for word in spared)} == {}
+    assert {
+        name: round(error) for name, error in errors.items() if error > 5 and not any(word in name for word in spared)
+    } == {}
 
 
 @pytest.mark.parametrize("options", [("--names", "unreal"), ("--names", "roblox"), ("--root",)])
@@ -153,12 +216,14 @@ def test_renaming_moves_nothing_in_any_frame(shop, foreign, options):
     assert abs(worlds[after.joints] @ after.inverse_binds() - np.eye(4)).max() < 1e-4
     assert np.allclose(np.linalg.svd(worlds[after.joints, :3, :3])[1], 1, atol=1e-4)
     assert np.allclose(worlds[after.node("Armature")], np.eye(4)) and after.role(after.joint("root"))
-    assert after.joints[:len(Glb(foreign).joints)] == Glb(foreign).joints
+    assert after.joints[: len(Glb(foreign).joints)] == Glb(foreign).joints
     assert_same_shape(Glb(foreign), after)
     for time in (0.3, 1):
         assert abs(play(after, time).points() - play(Glb(foreign), time).points()).max() < 1e-3
     if "roblox" in options:
-        assert_chains(after, ("Left", "Right"), "Root HumanoidRootPart LowerTorso UpperTorso @UpperArm", "UpperTorso Head")
+        assert_chains(
+            after, ("Left", "Right"), "Root HumanoidRootPart LowerTorso UpperTorso @UpperArm", "UpperTorso Head"
+        )
     if "unreal" in options:
         assert_unreal(after)
         for name in ("hand_l", "foot_r"):
@@ -203,18 +268,25 @@ def write(shop, content):
 
 def test_a_studios_own_file(shop, rigged):
     copy = json.loads((ROOT / "data/names/godot.json").read_text())
-    assert shop.call("convert", rigged.path, "--names", write(shop, copy)).names == \
-        shop.call("convert", rigged.path, "--names", "godot").names
+    assert (
+        shop.call("convert", rigged.path, "--names", write(shop, copy)).names
+        == shop.call("convert", rigged.path, "--names", "godot").names
+    )
     own = {"version": 1, "base": "unity", "all": {"names": {"arm[*].*[2]": "手_{L}"}, "requires": ["root"]}}
     assert {"手_L", "手_R", "Hips", "Root"} <= set(shop.call("convert", rigged.path, "--names", write(shop, own)).names)
 
 
-@pytest.mark.parametrize("content, said", [
-    ({"all": {}}, "version"), ({"version": 1, "bipd": {}}, "'biped'"),
-    ({"version": 1, "all": {"names": {"amr[*].*[0]": "a"}}}, "matches no role"),
-    ({"version": 1, "all": {"names": {"head": "{Q}"}}}, "brace"),
-    ({"version": 1, "all": {"frames": {"head": {"x": [1, 0, 0], "y": [1, 0, 0]}}}}, "right angles"),
-    ({"version": 1, "all": {"without": ["*"]}}, "pelvis")])
+@pytest.mark.parametrize(
+    "content, said",
+    [
+        ({"all": {}}, "version"),
+        ({"version": 1, "bipd": {}}, "'biped'"),
+        ({"version": 1, "all": {"names": {"amr[*].*[0]": "a"}}}, "matches no role"),
+        ({"version": 1, "all": {"names": {"head": "{Q}"}}}, "brace"),
+        ({"version": 1, "all": {"frames": {"head": {"x": [1, 0, 0], "y": [1, 0, 0]}}}}, "right angles"),
+        ({"version": 1, "all": {"without": ["*"]}}, "pelvis"),
+    ],
+)
 def test_a_wrong_names_file_is_refused(shop, person, content, said):
     path = write(shop, content)
     message = shop.refusal("rig", person, "--names", path)
@@ -247,6 +319,17 @@ def test_like_keeps_ik_and_twist_joints_and_other_chain_lengths(shop, person):
     for posed in (like, play(Glb(like.path), 0.5)):
         assert np.allclose(*(posed.world()[posed.node(name), :3, 3] for name in ("ik_hand_l", "hand_l")), atol=1e-3)
     assert "animations" not in shop.call("rig", person, "--like", reference, "--no-clips").json
+
+
+def test_like_lays_a_reared_snake_on_the_floor(shop):
+    reference = shop.save(add_clip(shop.call("rig", shop.sample("serpentine"))))
+    body = Glb(shop.sample("serpentine"))
+    body.change(
+        "POSITION", lambda points: points + np.outer(0.8 * np.maximum(points[:, 2] - points[:, 2].mean(), 0), Y)
+    )
+    like = shop.call("rig", body, "--like", reference, "--up", "+y")
+    reared, lying = like.place("spine[0]")[1], Glb(reference).place("spine[0]")[1]
+    assert reared > 3 * lying and play(like, 0).place("spine[0]")[1] < 1.5 * lying
 
 
 def test_like_needs_a_skeleton(shop, person):
