@@ -3,7 +3,7 @@
 #include "body/bearings.h"
 #include "body/fit.h"
 #include "body/foreign/anatomy.h"
-#include "pose/pose.h"
+#include "doc/tree.h"
 
 // With a lead like this and a named head, names and joints have settled the matter, and the mesh need not be fitted.
 static const float SETTLED = 3;
@@ -47,14 +47,26 @@ static const skeleton_t *fit_for(arena_t *arena, const armature_t *armature, con
     return fitting->fit.plan_unsure ? NULL : fitted;
 }
 
+static void take_middle_key(const channel_t *channel, transform_t *local)
+{
+    const int key = channel->times->count / 2, width = channel->path == PATH_ROTATION ? 4 : 3;
+    const size_t row = channel->interpolation == INTERPOLATE_CUBIC ? 3 * (size_t)key + 1 : (size_t)key;
+    float *values[] = {[PATH_TRANSLATION] = local->translation.at,
+                       [PATH_ROTATION] = local->rotation.at,
+                       [PATH_SCALE] = local->scale.at};
+    for (int i = 0; i < width; i++)
+        values[channel->path][i] = array_value(channel->values, row * (size_t)width + (size_t)i);
+}
+
 // The joints in the middle of the first clip.
 static found_skeleton_t in_motion(arena_t *arena, const document_t *document, const found_skeleton_t *found)
 {
-    const tree_t tree = tree_of(arena, document);
-    pose_t pose = pose_at_rest(arena, document);
-    pose_play(&pose, &document->clips.items[0], clip_duration(&document->clips.items[0]) / 2);
-    mat4 *worlds = NEW(arena, mat4, document->nodes.count);
-    pose_worlds(document, &tree, pose.locals, worlds);
+    document_t *posed = document_derive(arena, document);
+    const clip_t *clip = &document->clips.items[0];
+    for (const channel_t *channel = clip->channels; channel < clip->channels + clip->channel_count; channel++)
+        if (channel->path <= PATH_SCALE)
+            take_middle_key(channel, &posed->nodes.items[channel->node].local);
+    const mat4 *worlds = tree_of(arena, posed).world;
     found_joint_t *joints = COPY(arena, found_joint_t, found->joints, found->joint_count);
     for (int j = 0; j < found->joint_count; j++) {
         joints[j].joint.position = mat4_translation(&worlds[joints[j].node]);
