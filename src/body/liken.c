@@ -1,5 +1,6 @@
 #include "body/liken.h"
 
+#include "body/bone_chain.h"
 #include "body/frames.h"
 #include "body/joints.h"
 #include "body/lineage.h"
@@ -11,13 +12,7 @@
 static const float ALIKE = 0.1f, ALIKE_FACING = 0.35f;
 // In reaches (see `reach_of`): the gap under which two joints are one, and under which an ear is taken for an ear.
 static const float COINCIDENT = 0.01f, SAME_EXTRA = 0.25f;
-enum { LONGEST_CHAIN = 256, FOOT = 2 };
-
-typedef struct {
-    int joints[LONGEST_CHAIN];
-    float ends[LONGEST_CHAIN + 1]; // the length up to each joint, and to the tip
-    int count;
-} bone_chain_t;
+enum { FOOT = 2 };
 
 typedef struct {
     arena_t *arena;
@@ -29,41 +24,12 @@ typedef struct {
     float size, reach;
 } likening_t;
 
-static float bone_length(const joint_t *joint)
-{
-    return v3_distance(joint->position, joint->tip);
-}
-
-static bone_chain_t chain_of(const skeleton_t *skeleton, role_t role)
-{
-    bone_chain_t chain = {.count = 0};
-    role.use = USE_BONE;
-    for (role.index = 0; role.index < LONGEST_CHAIN; role.index++) {
-        const int j = joint_with_role(skeleton, role);
-        if (j < 0 || (chain.count && j == chain.joints[chain.count - 1]))
-            break;
-        chain.joints[chain.count++] = j;
-        chain.ends[chain.count] = chain.ends[chain.count - 1] + bone_length(&skeleton->joints.items[j]);
-    }
-    return chain;
-}
-
-static vec3 chain_point(const skeleton_t *skeleton, const bone_chain_t *chain, float share)
-{
-    const float length = share * chain->ends[chain->count];
-    int k = 0;
-    while (k + 1 < chain->count && chain->ends[k + 1] <= length)
-        k++;
-    const joint_t *bone = &skeleton->joints.items[chain->joints[k]];
-    return v3_step(bone->position, v3_toward(bone->position, bone->tip), length - chain->ends[k]);
-}
-
 // A length that no pose changes, and that sets how far a body moves: a person's leg to the ankle, a walker's whole hind
 // leg, or else the trunk and tail.
 static float reach_of(const skeleton_t *skeleton)
 {
     const role_t hind = {.part = PART_LEG, .pair = skeleton->plan == PLAN_QUADRUPED, .side = SIDE_LEFT};
-    const bone_chain_t leg = chain_of(skeleton, hind);
+    const bone_chain_t leg = bone_chain_of(skeleton, hind);
     if (leg.count && skeleton->plan <= PLAN_OCTOPOD) {
         const joint_t *last = &skeleton->joints.items[leg.joints[leg.count > FOOT ? FOOT : leg.count - 1]];
         const float sole = greater(0, v3_dot(last->position, skeleton->up) - skeleton->ground);
@@ -76,7 +42,7 @@ static float reach_of(const skeleton_t *skeleton)
          joint++)
         if (joint->role.use == USE_BONE &&
             (joint->role.part == PART_SPINE || joint->role.part == PART_NECK || joint->role.part == PART_TAIL))
-            length += bone_length(joint);
+            length += bone_span(joint);
     return length > 0 ? length : 1;
 }
 
@@ -97,7 +63,7 @@ static bool matches_by_index(const likening_t *l, role_t role, int own, int othe
 // Returns false if the new body has nothing for this chain.
 static bool lay_chain(likening_t *l, role_t role, role_t fitted_role)
 {
-    const bone_chain_t own = chain_of(l->reference, role), other = chain_of(l->fitted, fitted_role);
+    const bone_chain_t own = bone_chain_of(l->reference, role), other = bone_chain_of(l->fitted, fitted_role);
     if (!other.count)
         return false;
     const bool by_index = matches_by_index(l, role, own.count, other.count) || own.ends[own.count] == 0;
@@ -107,14 +73,29 @@ static bool lay_chain(likening_t *l, role_t role, role_t fitted_role)
     for (int k = 0; k < own.count && (!by_index || k < other.count); k++) {
         joint_t *joint = &l->joints[own.joints[k]];
         const joint_t *match = by_index ? &l->fitted->joints.items[other.joints[k]] : NULL;
-        joint->position = match ? match->position : chain_point(l->fitted, &other, own.ends[k] / whole);
+        joint->position = match ? match->position : bone_chain_point(l->fitted, &other, own.ends[k] / whole);
         joint->tip = match && (k + 1 < own.count || own.count == other.count)
                          ? match->tip
-                         : chain_point(l->fitted, &other, k + 1 < own.count ? own.ends[k + 1] / whole : 1);
+                         : bone_chain_point(l->fitted, &other, k + 1 < own.count ? own.ends[k + 1] / whole : 1);
         l->placed[own.joints[k]] = true;
         joint->deforms |= role.part == PART_SPINE;
     }
     return true;
+}
+
+// Nothing shows where a snake's neck ends or its tail begins, so its whole length is shared out at once.
+static void lay_snake(likening_t *l)
+{
+    const snake_t own = snake_of(l->arena, l->reference), other = snake_of(l->arena, l->fitted);
+    const float whole = own.chain.ends[own.chain.count];
+    for (int k = 0; k < own.chain.count && whole > 0; k++) {
+        joint_t *joint = &l->joints[own.chain.joints[k]];
+        const int toward = joint->role.part == PART_TAIL ? k + 1 : k - 1;
+        joint->position = bone_chain_point(&other.skeleton, &other.chain, own.chain.ends[k] / whole);
+        if (toward >= 0)
+            joint->tip = bone_chain_point(&other.skeleton, &other.chain, own.chain.ends[toward] / whole);
+        l->placed[own.chain.joints[k]] = true;
+    }
 }
 
 // A copy that has only the roles of the placed joints, and only the directions that the reference has too.
@@ -126,7 +107,7 @@ static const quat *standard_frames(const likening_t *l, const skeleton_t *body, 
     bare.joints.count = count;
     for (int j = 0; j < count; j++) {
         bare.joints.items[j].role = l->placed[j] ? joints[j].role : (role_t){.part = PART_NONE};
-        if (bone_length(&l->reference->joints.items[j]) == 0)
+        if (bone_span(&l->reference->joints.items[j]) == 0)
             bare.joints.items[j].tip = joints[j].position;
     }
     int *sources = NEW(l->arena, int, count);
@@ -199,11 +180,11 @@ static void turn_placed(likening_t *l)
 static vec3 carried_point(const likening_t *l, int bone, vec3 point)
 {
     const joint_t *old = &l->reference->joints.items[bone], *now = &l->joints[bone];
-    const bool long_bone = bone_length(old) > COINCIDENT * l->reach && bone_length(now) > 0;
+    const bool long_bone = bone_span(old) > COINCIDENT * l->reach && bone_span(now) > 0;
     const float along = long_bone ? segment_fraction(point, old->position, old->tip) : 0;
     const vec3 aside = v3_sub(point, v3_lerp(old->position, old->tip, along));
     const float size = long_bone && (old->role.part == PART_HEAD || (old->role.part == PART_ARM && old->role.index > 1))
-                           ? clamp(bone_length(now) / bone_length(old), l->size / 2, 2 * l->size)
+                           ? clamp(bone_span(now) / bone_span(old), l->size / 2, 2 * l->size)
                            : l->size;
     return v3_step(v3_lerp(now->position, now->tip, along), quat_rotate(l->turns[bone], aside), size);
 }
@@ -296,7 +277,7 @@ static void carry_the_rest(likening_t *l, transform_t floor)
 // How far below its hip a leg ends: as it rests, or with each bone turned back to the reference's direction.
 static float leg_drop(const likening_t *l, role_t role, bool turned_back)
 {
-    const bone_chain_t leg = chain_of(l->reference, role);
+    const bone_chain_t leg = bone_chain_of(l->reference, role);
     float drop = 0;
     for (int k = 0; k < leg.count; k++) {
         const int j = leg.joints[k];
@@ -379,6 +360,8 @@ likeness_t liken_skeleton(arena_t *arena, const skeleton_t *reference, const ske
         if (role.use == USE_BONE && !role.index && role.part > PART_ROOT && role.part != PART_EXTRA)
             (void)lay_chain(&l, role, role);
     }
+    if (fitted->plan == PLAN_SERPENTINE)
+        lay_snake(&l);
     turn_placed(&l);
     const transform_t floor = find_floor(&l);
     carry_the_rest(&l, floor);
