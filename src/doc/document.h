@@ -70,7 +70,7 @@ typedef struct {
     int accessor_count, view_count;
 } foreign_t;
 
-typedef struct {
+typedef struct document {
     LIST(node_t) nodes;
     LIST(scene_t) scenes; // at least one
     LIST(mesh_t) meshes;
@@ -83,6 +83,7 @@ typedef struct {
     int scene;        // the one that stages work on
     const char *plan; // the body plan that the roles belong to, or NULL
     foreign_t foreign;
+    const struct document *origin; // as it was when the VRM extensions in `source` were true of it, or NULL
     const json_t *source;
 } document_t;
 

@@ -11,6 +11,7 @@
 #include "io/ply/ply.h"
 #include "io/stl/stl.h"
 #include "io/usd/usd.h"
+#include "io/vrm/vrm.h"
 
 static bool is_zip(bytes_t bytes)
 {
@@ -25,6 +26,7 @@ static bool is_blend(bytes_t bytes)
 // Tried in order.
 static const format_t FORMATS[] = {
     {"GLB", ".glb", .recognise = glb_recognise, .read = glb_read, .write = glb_write},
+    {"VRM", ".vrm", .read = glb_read, .write = vrm_write}, // recognised as GLB
     {"glTF", ".gltf", .recognise = gltf_recognise, .read = gltf_read, .write = gltf_write},
     {"FBX", ".fbx", .recognise = fbx_recognise, .read = fbx_read, .write = fbx_write, .unit = 0.01, .axes = AXES_Y_UP},
     {"BVH", ".bvh", .recognise = bvh_recognise, .read = bvh_read},

@@ -5,6 +5,7 @@
 #include "doc/tree.h"
 #include "io/formats.h"
 #include "io/mend.h"
+#include "io/vrm/vrm.h"
 
 const char *const axes_names[] = {[AXES_OF_FORMAT] = "auto", [AXES_Y_UP] = "y-up", [AXES_Z_UP] = "z-up", NULL};
 const char *const unit_names[] = {"auto", "m", "cm", "mm", "in", "ft", "stud", NULL};
@@ -44,6 +45,7 @@ static void parse_model(void *argument)
     parse->document = format->read(&parse->reading, parse->bytes);
     limit_instances(&parse->reading, parse->document);
     mend_document(&parse->reading, parse->document);
+    parse->document = vrm_adopt(&parse->reading, parse->document);
 }
 
 document_t *io_parse(arena_t *arena, const char *path, bytes_t bytes, const read_options_t *options,

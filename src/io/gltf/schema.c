@@ -26,6 +26,17 @@ bool extension_is_known(const char *name)
 {
     static const char *const FAMILIES[] = {"KHR_materials_",      "KHR_texture_", "EXT_texture_",       "MSFT_texture_",
                                            "KHR_lights_punctual", "KHR_xmp",      "KHR_node_visibility"};
+    static const char *const OF_VRM[] = {"VRM",
+                                         "VRMC_vrm",
+                                         "VRMC_vrm_animation",
+                                         "VRMC_springBone",
+                                         "VRMC_springBone_extended_collider",
+                                         "VRMC_springBone_limit",
+                                         "VRMC_node_constraint",
+                                         "VRMC_materials_mtoon",
+                                         "VRMC_materials_hdr_emissiveMultiplier"};
+    if (text_index(name, OF_VRM, COUNT_OF(OF_VRM)) >= 0)
+        return true;
     for (int i = 0; i < COUNT_OF(FAMILIES); i++)
         if (text_starts_with(name, FAMILIES[i]))
             return true;

@@ -28,7 +28,8 @@ extern const gltf_image_kind_t GLTF_IMAGE_KINDS[4];
 // Whether reading unpacks what the extension holds, so that it is not written again.
 bool extension_is_unpacked(const char *name);
 
-// Whether it is known to refer to no node, skin, accessor or buffer view once it has been read.
+// Whether it is known to refer to no node, skin, accessor or buffer view once it has been read, or is VRM's,
+// whose references `vrm_follow` keeps true.
 bool extension_is_known(const char *name);
 
 // Adds the name of every extension that `json` uses to the keys of `names`.

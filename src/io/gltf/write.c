@@ -3,6 +3,7 @@
 
 #include "base/buffer.h"
 #include "io/gltf/writer.h"
+#include "io/vrm/vrm.h"
 
 static void put_asset(const gltf_writer_t *writer)
 {
@@ -122,14 +123,14 @@ static packed_t put_document(const gltf_writer_t *writer)
 
 pieces_t glb_write(writing_t *writing, const document_t *document)
 {
-    const gltf_writer_t writer = writer_of(writing, document);
+    const gltf_writer_t writer = writer_of(writing, vrm_follow(writing->arena, document, writing->findings));
     const packed_t packed = put_document(&writer);
     return frame(writer.arena, bytes_of_text(json_print(writer.arena, writer.root, false)), packed.pieces, packed.size);
 }
 
 pieces_t gltf_write(writing_t *writing, const document_t *document)
 {
-    gltf_writer_t writer = writer_of(writing, document);
+    gltf_writer_t writer = writer_of(writing, vrm_follow(writing->arena, document, writing->findings));
     writer.beside = writing;
     const packed_t packed = put_document(&writer);
     if (packed.buffer)
