@@ -184,6 +184,14 @@ static void report_likeness(const job_t *job, const likeness_t *likeness)
                      (int)lesser(100 * likeness->size, 1e9f));
 }
 
+// A convention's followers come last. They have no roles and go where their leaders do, so they take no hints.
+static bytes_t hints_of(arena_t *arena, skeleton_t skeleton)
+{
+    while (skeleton.joints.items[skeleton.joints.count - 1].role.part == PART_NONE)
+        skeleton.joints.count--;
+    return bytes_of_text(hints_print(arena, &skeleton));
+}
+
 static document_t *rig(job_t *job)
 {
     const settings_t *settings = job->settings;
@@ -195,7 +203,7 @@ static document_t *rig(job_t *job)
     const objects_t objects = gather_objects(scratch, bare, &settings->objects);
     fit_t fit = design_skeleton(scratch, &objects.surface, &wishes);
     if (settings->save_hints)
-        *settings->save_hints = bytes_of_text(hints_print(scratch, &fit.skeleton));
+        *settings->save_hints = hints_of(scratch, fit.skeleton);
     if (settings->like) {
         reference.likeness = liken_skeleton(scratch, &reference.rig.skeleton, &fit.skeleton);
         fit.skeleton = reference.likeness.skeleton;

@@ -121,6 +121,15 @@ def test_unreal_and_roblox_have_their_joints(shop, person):
     shop.assert_valid(unreal, roblox)
 
 
+@pytest.mark.parametrize("names", ["unreal", "roblox"])
+def test_saved_hints_give_the_same_joints(shop, person, names):
+    hints = shop.new_path(".json")
+    first = shop.call("rig", person, "--names", names, "--save-hints", hints)
+    second = shop.call("rig", person, "--names", names, "--hints", hints)
+    assert second.names == first.names
+    assert abs(second.world()[second.joints, :3, 3] - first.world()[first.joints, :3, 3]).max() < 0.01
+
+
 def test_humanoid_names_are_for_bipeds_only(shop):
     rig = shop.call("convert", shop.sample("quadruped", rigged=True), "--names", "godot")
     assert {"root", "hind_foot_left"} <= set(rig.names) and "Hips" not in rig.names
