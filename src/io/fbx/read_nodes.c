@@ -1,6 +1,7 @@
 // Chooses each model's correction, and makes its node.
 #include "io/fbx/reader.h"
 
+#include "base/text.h"
 #include "doc/tree.h"
 
 // Scales that differ by less than this are the same, and shear under it is rounding: exporters work in floats.
@@ -108,8 +109,8 @@ static void choose_corrections(fbx_reader_t *reader)
     }
 }
 
-// Properties that the artist added.
-static const json_t *extras_of(const fbx_reader_t *reader, const fbx_object_t *object)
+// Properties that the artist added, and those in which Sinew keeps roles.
+static void read_user_properties(const fbx_reader_t *reader, const fbx_object_t *object, node_t *node)
 {
     arena_t *arena = reader->arena;
     json_t *source = NULL;
@@ -118,6 +119,11 @@ static const json_t *extras_of(const fbx_reader_t *reader, const fbx_object_t *o
         if (!flags.size || !memchr(flags.data, 'U', flags.size) || property->value_count <= FBX_PROPERTY_VALUE)
             continue;
         const char *name = fbx_text(reader->scratch, property, 0);
+        if (text_equal(name, "sinew_role") || text_equal(name, "sinew_plan")) {
+            *(text_equal(name, "sinew_role") ? &node->role : &reader->document->plan) =
+                fbx_text(arena, property, FBX_PROPERTY_VALUE);
+            continue;
+        }
         source = source ? source : json_new_object(arena);
         json_t *extras = json_open_object(arena, source, "extras");
         if (property->values[FBX_PROPERTY_VALUE].type == FBX_STRING)
@@ -127,7 +133,7 @@ static const json_t *extras_of(const fbx_reader_t *reader, const fbx_object_t *o
         else
             json_put_double(arena, extras, name, fbx_number(property, FBX_PROPERTY_VALUE, 0));
     }
-    return source;
+    node->source = source;
 }
 
 void fbx_make_nodes(fbx_reader_t *reader)
@@ -138,7 +144,7 @@ void fbx_make_nodes(fbx_reader_t *reader)
     for (int m = 0; m < reader->models.count; m++) {
         node_t node = node_plain(models[m].object->name);
         node.parent = models[m].parent;
-        node.source = extras_of(reader, models[m].object);
+        read_user_properties(reader, models[m].object, &node);
         PUSH(reader->arena, document->nodes, node);
     }
     for (int m = 0; m < reader->models.count; m++) {
