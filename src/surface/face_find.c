@@ -95,7 +95,18 @@ static float eye_score(const study_t *study, feature_t eye, float middle)
         return 0;
     return 0.7f * unlike(inner, cheek) + 0.5f * unlike(inner, inner) -
            0.55f * unlike(sums_add(outer, inner, -1), cheek) - 0.6f * unlike(cheek, cheek) -
-           0.3f * unlike(bridge, cheek);
+           0.45f * unlike(bridge, cheek);
+}
+
+// Eyes are likelier above a nose, which tells them from the corners of a mouth.
+static float nose_prior(const portrait_t *portrait, float middle, float y, float apart)
+{
+    float rise = -INFINITY;
+    for (int i = 2; i <= 6; i++) {
+        const portrait_pixel_t *pixel = portrait_at(portrait, middle, y - 0.25f * (float)i * apart);
+        rise = pixel->covered ? greater(rise, pixel->depth - portrait_at(portrait, middle, y)->depth) : rise;
+    }
+    return clamp(0.7f + 1.5f * rise / (apart * portrait->step), 0.4f, 1);
 }
 
 // Tries every size of a pair of eyes that are `apart` pixels to each side of a place.
@@ -103,8 +114,8 @@ static void try_eyes(const study_t *study, float middle, float y, float apart, f
 {
     static const float WIDTHS[] = {0.25f, 0.32f, 0.4f, 0.48f, 0.57f, 0.68f},
                        SHAPES[] = {0.4f, 0.6f, 0.85f, 1.15f, 1.6f};
-    const float prior =
-        bell(apart / study->width, 0.2f, 0.09f) * bell((y - study->low) / (study->high - study->low), 0.5f, 0.22f);
+    const float prior = nose_prior(study->portrait, middle, y, apart) * bell(apart / study->width, 0.2f, 0.09f) *
+                        bell((y - study->low) / (study->high - study->low), 0.5f, 0.22f);
     for (int i = 0; i < COUNT_OF(WIDTHS) * COUNT_OF(SHAPES); i++) {
         const float share = WIDTHS[i / COUNT_OF(SHAPES)], w = share * apart, h = w * SHAPES[i % COUNT_OF(SHAPES)];
         const feature_t left = {middle + apart, y, w, h, false}, right = {middle - apart, y, w, h, false};
@@ -173,7 +184,7 @@ static feature_t search_mouth(const study_t *study, const feature_t eyes[2])
     const float usual = lesser(lerp(level, chin, 0.6f), lerp(nose, chin, 0.25f));
     feature_t mouth = {x, usual, 0.6f * apart, 0.15f * apart, true};
     for (int y = (int)lerp(chin, nose, 0.15f); (float)y < nose; y++)
-        for (int size = 4; size <= 11; size++) {
+        for (int size = 5; size <= 11; size++) {
             const float w = 0.1f * (float)size * apart, h = greater(0.16f * w, 1), row = (float)y;
             const sums_t inner = box(study, x, row, w, h), outer = box(study, x, row, 1.4f * w, h);
             const sums_t skin =

@@ -74,3 +74,17 @@ def test_animation_gets_roles(shop, avatars):
     for node in model.nodes:
         node.pop("extras", None)
     assert shop.call("convert", model).role(humanoid["humanBones"]["leftLowerArm"]["node"]) == "arm[0].left[1]"
+
+
+def test_named_morphs_become_expressions(shop):
+    model = Glb(shop.sample(rigged=True))
+    names, mesh = ["eyeBlink_L", "eyeBlinkRight", "jawOpen", "viseme_O", "Face.Fcl_ALL_Joy"], model.json["meshes"][0]
+    mesh["extras"] = {"targetNames": names}
+    for primitive in mesh["primitives"]:
+        shifts = model.add_array(0.001 * model.array(primitive["attributes"]["POSITION"]))
+        primitive["targets"] = [{"POSITION": shifts}] * len(names)
+    avatar = save(shop, model)
+    presets = avatar.json["extensions"]["VRMC_vrm"]["expressions"]["preset"]
+    bound = {name: [bind["index"] for bind in preset["morphTargetBinds"]] for name, preset in presets.items()}
+    assert bound == {"blink": [0, 1], "blinkLeft": [0], "blinkRight": [1], "aa": [2], "oh": [3], "happy": [4]}
+    assert "expressions_missing" not in avatar.codes
