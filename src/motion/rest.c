@@ -1,7 +1,9 @@
 #include "motion/rest.h"
 
+#include "base/text.h"
 #include "body/plan_names.h"
 #include "measure/deviation.h"
+#include "motion/rename.h"
 #include "motion/reshape.h"
 #include "motion/rest_clips.h"
 #include "motion/rest_frames.h"
@@ -187,6 +189,32 @@ static void report_missing_limbs(const stance_t *stance, findings_t *findings)
     }
 }
 
+// The built-in convention that a step of the history last gave the rig, or NULL.
+static const char *convention_given(const document_t *document)
+{
+    for (int i = document->history.count - 1; i >= 0; i--) {
+        const step_t *step = &document->history.items[i];
+        if (json_has(step->options, "like"))
+            return NULL;
+        if (json_has(step->options, "names") || text_equal(step->stage, "rig"))
+            return json_string(json_get(step->options, "names"), NULL);
+    }
+    return NULL;
+}
+
+// An engine's frames and IK joints are defined in the rest pose, so they are worked out again in the new one. Mixamo's
+// have been settled already.
+static document_t *keep_convention(arena_t *arena, document_t *document)
+{
+    static const char *const ENGINES[] = {"unreal", "unity", "godot", "roblox", "vrm"};
+    const char *name = convention_given(document);
+    if (text_index(name, ENGINES, COUNT_OF(ENGINES)) < 0)
+        return document;
+    const known_rig_t rig = recover_rig(arena, document);
+    return document_rename_rig(arena, document, &rig, convention_builtin(arena, name), false,
+                               &(findings_t){.arena = arena});
+}
+
 rested_t document_set_rest(arena_t *arena, const document_t *document, const known_rig_t *rig, rest_t rest,
                            findings_t *findings)
 {
@@ -229,5 +257,5 @@ rested_t document_set_rest(arena_t *arena, const document_t *document, const kno
                      "clips move the joints as before, but the skin by up to %d%% of the model's size differently",
                      (int)(100 * deviation / stance.size));
     arena_close(scratch);
-    return (rested_t){result, deviation};
+    return (rested_t){keep_convention(arena, result), deviation};
 }

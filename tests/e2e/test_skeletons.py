@@ -200,7 +200,7 @@ FRAMES = {
 def test_frames_are_the_conventions_in_a_t_pose(shop, names, arm_angle):
     named = shop.call("convert", shop.call("rig", shop.sample(arm_angle=arm_angle)).path, "--names", names)
     posed = shop.call("pose", named.path, "--rest", "t")
-    assert_frames(posed, names, spared=() if names == "mixamo" else ("Thumb",))
+    assert_frames(posed, names)
 
 
 @pytest.mark.parametrize("names", FRAMES)
@@ -208,14 +208,12 @@ def test_a_foreign_rig_takes_the_frames_with_the_t_pose(shop, foreign, names):
     assert_frames(shop.call("convert", foreign, "--rest", "t", "--names", names), names)
 
 
-def assert_frames(posed, names, spared=()):
+def assert_frames(posed, names):
     worlds, errors = posed.world(), {}
     for name, (x, y) in FRAMES[names].items():
         wanted = Rotation.align_vectors([x / np.linalg.norm(x), y / np.linalg.norm(y)], [X, Y])[0]
         errors[name] = np.degrees((wanted.inv() * Rotation.from_matrix(worlds[posed.node(name), :3, :3])).magnitude())
-    assert {
-        name: round(error) for name, error in errors.items() if error > 5 and not any(word in name for word in spared)
-    } == {}
+    assert {name: round(error) for name, error in errors.items() if error > 5} == {}
 
 
 @pytest.mark.parametrize("options", [("--names", "unreal"), ("--names", "roblox"), ("--root",)])

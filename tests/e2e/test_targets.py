@@ -166,3 +166,9 @@ def test_a_file_beside_the_result_never_replaces_an_input(person, tmp_path):
 
 def test_an_option_of_a_stage_that_did_not_run_is_reported(shop, rigged):
     assert "option_unused" in shop.call("pose", rigged.path, "--rest", "t", "--plan", "biped").codes
+
+
+def test_unreal_s_ik_joints_follow_a_new_rest_pose(shop):
+    result = shop.call("rig", shop.sample(arm_angle=0), "--target", "unreal")
+    hand, goal = result.world()[[result.node("hand_l"), result.node("ik_hand_l")]]
+    assert abs(hand - goal).max() < 1e-4 and hand[1, 3] < result.place("arm[0].left[0]")[1] - 0.2
