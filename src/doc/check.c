@@ -82,6 +82,8 @@ static const char *check_node(arena_t *arena, const document_t *document, int in
     REQUIRE(all_finite(node->local.translation.at, 3) && all_finite(node->local.scale.at, 3));
     const quat q = node->local.rotation;
     REQUIRE(fabsf(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w - 1) < 1e-4f);
+    REQUIRE(!part_moves(&node->part) || fabsf(v3_length(node->part.axis) - 1) < 1e-4f);
+    REQUIRE(node->part.low <= 0 && node->part.high >= 0);
     return NULL;
 }
 

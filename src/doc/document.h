@@ -6,6 +6,7 @@
 
 #include "doc/material.h"
 #include "doc/mesh.h"
+#include "doc/part.h"
 #include "math/mat4.h"
 
 enum { DOCUMENT_VERSION = 1 }; // of what is saved under extras.sinew
@@ -18,6 +19,7 @@ typedef struct {
     int mesh, skin, camera;
     const float *morph_weights; // NULL to use the mesh's
     const char *role;           // of a joint, as text, or NULL
+    node_part_t part;
     const json_t *source;
 } node_t;
 

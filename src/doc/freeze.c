@@ -152,6 +152,7 @@ const int *freeze_objects(arena_t *arena, document_t *document, const bool *chos
         if (chosen[n] && anchors[n] != n) {
             document->nodes.items[carriers[n]].parent = anchors[n];
             document->nodes.items[carriers[n]].local = TRANSFORM_IDENTITY;
+            document->nodes.items[carriers[n]].part = (node_part_t){0}; // its pivot is gone
         }
     scenes_follow(arena, document, before);
     arena_close(scratch);

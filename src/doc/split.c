@@ -21,8 +21,8 @@ document_t *document_of_clip(arena_t *arena, const document_t *document, int cli
         alone->scenes.items[s].source = NULL;
     for (int n = 0; n < alone->nodes.count; n++) {
         const node_t *node = &document->nodes.items[n];
-        alone->nodes.items[n] =
-            (node_t){node->name, node->parent, node->rank, node->local, -1, -1, -1, .role = node->role};
+        alone->nodes.items[n] = (node_t){node->name, node->parent, node->rank,         node->local,       -1,
+                                         -1,         -1,           .role = node->role, .part = node->part};
     }
     clip_t kept = document->clips.items[clip];
     LIST(channel_t) channels = {0};

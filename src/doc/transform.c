@@ -39,7 +39,7 @@ static bool *nodes_that_stay(arena_t *arena, const document_t *document, const t
         const int n = tree->order[i];
         const node_t *node = &document->nodes.items[n];
         stays[n] = (node->parent < 0 || stays[node->parent]) && mat4_is_identity(&tree->world[n]) && !joints[n] &&
-                   !moving[n] && node->camera < 0 && !json_get(node->source, "extensions");
+                   !moving[n] && !part_moves(&node->part) && node->camera < 0 && !json_get(node->source, "extensions");
     }
     return stays;
 }
@@ -130,6 +130,10 @@ document_t *document_transform(arena_t *arena, const document_t *document, simil
         const similarity_t own = change_of_node(node, stays, change);
         node->local.translation = moved(own, node->local.translation, false);
         node->local.rotation = quat_multiply(own.rotation, node->local.rotation);
+        if (node->part.type == MOVE_SLIDE) {
+            node->part.low *= change.scale;
+            node->part.high *= change.scale;
+        }
     }
     transform_meshes(arena, result, document, stays, change);
     for (int s = 0; s < result->skins.count; s++)

@@ -13,6 +13,7 @@ static node_t read_node(gltf_reader_t *reader, element_t element)
     node.skin = element_index(element, "skin", "skins", -1);
     node.camera = element_index(element, "camera", "cameras", -1);
     node.role = json_string(json_get(gltf_own_extras(element), "role"), NULL);
+    node.part = part_from_json(json_get(gltf_own_extras(element), "part"));
     if (node.mesh >= 0)
         node.morph_weights =
             gltf_morph_weights(reader, element, reader->document->meshes.items[node.mesh].target_count);

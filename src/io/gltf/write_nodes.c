@@ -32,6 +32,8 @@ static json_t *put_node(const gltf_writer_t *writer, const node_t *node)
                         writer->document->meshes.items[node->mesh].target_count);
     if (node->role)
         json_put_string(arena, own_extras(arena, json), "role", node->role);
+    if (node->part.type)
+        part_to_json(arena, json_put_object(arena, own_extras(arena, json), "part"), &node->part);
     return json;
 }
 
