@@ -37,7 +37,7 @@ static inline const portrait_pixel_t *portrait_at(const portrait_t *portrait, fl
 typedef struct {
     float x, y;
     float half_width, half_height; // 0 if it was not found
-    bool guessed;                  // from proportions alone
+    bool guessed;                  // from hollows or proportions alone
 } feature_t;
 
 typedef struct {

@@ -214,6 +214,17 @@ static feature_t hinted(arena_t *arena, const portrait_t *portrait, const featur
                        false};
 }
 
+// Whether its colours vary from top to bottom. Hollows alone are weak evidence: a beard or a brow has them too.
+static bool is_painted(const portrait_t *portrait, feature_t eye)
+{
+    const vec3 cheek = portrait_at(portrait, eye.x, eye.y - eye.half_height - 0.5f * eye.half_width)->color;
+    for (int i = -4; i <= 4; i++)
+        if (v3_distance(portrait_at(portrait, eye.x, eye.y + eye.half_height * (float)i / 4)->color, cheek) >
+            2 * LEAST_EYE)
+            return true;
+    return false;
+}
+
 static void find_eyes(arena_t *arena, const study_t *study, const face_hints_t *hints, feature_t eyes[2])
 {
     const portrait_t *portrait = study->portrait;
@@ -231,6 +242,7 @@ static void find_eyes(arena_t *arena, const study_t *study, const face_hints_t *
     eyes[0] = eyes[1] = (feature_t){0};
     search_eyes(study, eyes);
     for (int e = 0; e < 2; e++) { // the box that scores best lies inside the eye
+        eyes[e].guessed = !is_painted(portrait, eyes[e]);
         eyes[e].half_width *= 1.15f;
         eyes[e].half_height *= 1.15f;
     }

@@ -88,3 +88,22 @@ def test_named_morphs_become_expressions(shop):
     bound = {name: [bind["index"] for bind in preset["morphTargetBinds"]] for name, preset in presets.items()}
     assert bound == {"blink": [0, 1], "blinkLeft": [0], "blinkRight": [1], "aa": [2], "oh": [3], "happy": [4]}
     assert "expressions_missing" not in avatar.codes
+
+
+def test_hinted_eye_is_where_the_lid_closes(shop):
+    model = Glb(shop.sample(rigged=True))
+    eye, hints = model.place("eye.left") + [0, -0.03, 0], shop.new_path(".json")
+    hints.write_text(json.dumps({"version": 1, "face": {"left_eye": {"position": eye.tolist(), "width": 0.01}}}))
+    avatar = save(shop, model, "--expressions", "--hints", hints)
+    lid = avatar.points("Expressions")[0]
+    assert abs(lid - avatar.place("eye.left") - [-0.006, -0.03, 0])[:2].max() < 0.003
+
+
+def test_constraint_follows_a_new_rig(shop, avatars):
+    model = Glb(avatars[0]["new"].path)
+    rule = {"specVersion": "1.0", "constraint": {"rotation": {"source": model.joint("arm[0].left[1]")}}}
+    model.add_node(name="dial", extensions={"VRMC_node_constraint": rule})
+    avatar = save(shop, model, command="rig")
+    rule = avatar.nodes[avatar.node("dial")]["extensions"]["VRMC_node_constraint"]
+    assert avatar.role(rule["constraint"]["rotation"]["source"]) == "arm[0].left[1]"
+    assert "extension_stale" not in avatar.codes
