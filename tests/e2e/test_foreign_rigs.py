@@ -216,6 +216,26 @@ def test_fingers_may_start_at_the_forearm(shop, rigged):
     assert_recovered(shop, rigged, truth, None)
 
 
+def test_a_headless_spider_keeps_its_abdomen_behind(shop):
+    model = Glb(shop.sample("octopod", rigged=True))
+    body, tail = model.node("spine[0]"), model.node("tail[0]")
+    front = [n for n in model.joints if n != body and model.nodes[n]["name"].startswith(("spine", "neck", "head"))]
+    for n in model.joints:
+        if model.parent(n) in front and model.nodes[n]["name"].startswith("leg"):
+            rehang(model, n, body)
+    gone = model.below(front[0])
+    rehang(model, front[0], None)
+    for n in gone:
+        model.nodes[n]["name"] = f"target{n}"
+    drop_mesh(model)
+    model.json.pop("animations")
+    for n in model.below(body):
+        side = [word for word in SIDES if word in model.nodes[n]["name"]]
+        model.nodes[n].update(name=" ".join([f"bone{n}", *side]), extras={})
+    result = shop.call("convert", model)
+    assert result.role(result.node(f"bone{tail}")) == "tail[0]"
+
+
 def test_a_flag_is_no_creature(shop):
     model = Glb(shop.sample("flag", rigged=True))
     forget(model)

@@ -175,6 +175,12 @@ static void find_mounts(const armature_t *armature, anatomy_t *anatomy)
     }
 }
 
+// An insect's or a spider's head may be one bone with the part that carries the legs.
+static bool is_neckless(const anatomy_t *anatomy)
+{
+    return anatomy->plan == PLAN_HEXAPOD || anatomy->plan == PLAN_OCTOPOD;
+}
+
 // A skull is longer than a neck bone, so a fleshless leaf at the end of a long bone only marks the top of the head.
 static bool is_bare_crown(const armature_t *armature, const bone_t *bone)
 {
@@ -199,7 +205,8 @@ static float find_head(const hearing_t *hearing, anatomy_t *anatomy)
     for (int i = 0; i < armature->order_count; i++) {
         const int j = armature->order[i];
         const bone_t *bone = &armature->bones[j];
-        if (anatomy->sided[j] || bone->marker)
+        const vec3 from_hips = v3_sub(bone->position, armature->bones[anatomy->hind < 0 ? j : anatomy->hind].position);
+        if (anatomy->sided[j] || bone->marker || v3_dot(from_hips, way) < 0)
             continue;
         int features = 0;
         bool crowned = bone->child < 0, lower_head = false;
@@ -211,7 +218,7 @@ static float find_head(const hearing_t *hearing, anatomy_t *anatomy)
             crowned |= under->marker;
         }
         const float behind = farthest - v3_dot(bone->position, way);
-        const bool carries_limbs = j == anatomy->fore || j == anatomy->hind;
+        const bool carries_limbs = !is_neckless(anatomy) && (j == anatomy->fore || j == anatomy->hind);
         float score = -lesser(behind, 0.5f) - 3 * clamp(behind - HEAD_LENGTH, 0, 0.4f) +
                       3 * sqrtf(lesser(bone->flesh, 0.1f)) +
                       (carries_limbs ? -1 : 0.25f * log2f(greater((float)features, 1))) + 0.15f * (float)crowned;
@@ -256,7 +263,9 @@ static float trunk_score(const armature_t *armature, const anatomy_t *anatomy)
     if (anatomy->head < 0)
         return slender;
     const vec3 head = bones[anatomy->head].position;
-    const vec3 trunk = v3_toward(anatomy->hind < 0 ? v3(0, 0, 0) : bones[anatomy->hind].position, head);
+    const bool fused = is_neckless(anatomy) && anatomy->head == anatomy->hind;
+    const vec3 trunk = fused ? v3_scale(anatomy->forward, 0.7f)
+                             : v3_toward(anatomy->hind < 0 ? v3(0, 0, 0) : bones[anatomy->hind].position, head);
     const float rise = plans[anatomy->plan].rise,
                 pitch = atan2f(v3_dot(trunk, anatomy->up), v3_dot(trunk, anatomy->forward));
     return slender + 1.5f * cosf(pitch - lerp(0.2f, PI / 2, rise)) * v3_length(v3_reject(trunk, anatomy->left));

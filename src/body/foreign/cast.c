@@ -250,7 +250,8 @@ role_t *cast_roles(arena_t *arena, const armature_t *armature, const anatomy_t *
         cast_chain(armature, casting.path, count, (role_t){.part = PART_SPINE}, casting.roles);
     } else if (anatomy->head >= 0) {
         cast_trunk(&casting);
-        cast_face(&casting);
+        if (casting.roles[anatomy->head].part == PART_HEAD)
+            cast_face(&casting);
     }
     cast_extras(arena, &casting);
     cast_twists_and_sockets(&casting);
