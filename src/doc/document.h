@@ -4,6 +4,7 @@
 // JSON as `source`, which carries all that is not modelled here: extras, extensions, samplers, cameras.
 #pragma once
 
+#include "doc/clip_terms.h"
 #include "doc/material.h"
 #include "doc/mesh.h"
 #include "doc/part.h"
@@ -56,6 +57,7 @@ typedef struct {
     const channel_t *channels; // at least one
     int channel_count;
     const json_t *source;
+    const clip_terms_t *terms; // or NULL
 } clip_t;
 
 typedef struct {

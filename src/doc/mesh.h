@@ -15,7 +15,7 @@ typedef struct {
     int count;
 } attributes_t;
 
-typedef enum { SHAPE_POINTS, SHAPE_LINES, SHAPE_LINE_LOOP, SHAPE_LINE_STRIP, SHAPE_TRIANGLES } shape_t;
+typedef enum { SHAPE_POINTS, SHAPE_LINES, SHAPE_LINE_LOOP, SHAPE_LINE_STRIP, SHAPE_TRIANGLES } primitive_shape_t;
 
 enum { MOST_FACE_CORNERS = 1 << 14 }; // work on a face grows with the square of its corners
 
@@ -24,7 +24,7 @@ enum { MOST_FACE_CORNERS = 1 << 14 }; // work on a face grows with the square of
 // A face of n corners is n - 2 consecutive triangles. Each after the first is (a, b, c), where the outline so far
 // runs from b to a, and c is a new corner between them. A fan is in that form.
 typedef struct {
-    shape_t shape;
+    primitive_shape_t shape;
     int vertex_count;
     attributes_t attributes;     // POSITION is always there
     const attributes_t *targets; // the displacements of each of the mesh's morph targets

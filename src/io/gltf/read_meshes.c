@@ -135,7 +135,7 @@ static primitive_t read_primitive(gltf_reader_t *reader, element_t element, int 
     primitive.targets = targets;
 
     const int mode = (int)element_whole(element, "mode", MODE_FAN, SHAPE_TRIANGLES);
-    primitive.shape = mode > SHAPE_TRIANGLES ? SHAPE_TRIANGLES : (shape_t)mode;
+    primitive.shape = mode > SHAPE_TRIANGLES ? SHAPE_TRIANGLES : (primitive_shape_t)mode;
     read_corners(reader, element, &primitive, mode);
     if (mode > SHAPE_TRIANGLES && !element_extension(element, "KHR_draco_mesh_compression").json)
         unroll_triangles(reader->arena, &primitive, mode);

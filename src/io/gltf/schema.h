@@ -4,7 +4,7 @@
 #include "doc/document.h"
 
 enum { GLB_MAGIC = 0x46546C67, GLB_JSON = 0x4E4F534A, GLB_BINARY = 0x004E4942 };
-enum { MODE_STRIP = 5, MODE_FAN = 6 }; // the other modes are the values of shape_t
+enum { MODE_STRIP = 5, MODE_FAN = 6 }; // the other modes are the values of primitive_shape_t
 
 extern const int GLTF_SCALARS[SCALAR_F32 + 1];
 extern const char *const GLTF_PATHS[PATH_OTHER];

@@ -104,7 +104,7 @@ static int current_material(parser_t *parser)
     return index;
 }
 
-static obj_part_t *current_part(parser_t *parser, shape_t shape)
+static obj_part_t *current_part(parser_t *parser, primitive_shape_t shape)
 {
     enum { PART_COST = 4096 }; // bytes, counted against the limit: a primitive here, and its JSON when it is saved
     obj_parsed_t *parsed = &parser->parsed;
@@ -141,7 +141,7 @@ static obj_corner_t parse_corner(parser_t *parser, word_t word)
     return (obj_corner_t){indices[0], indices[1], indices[2]};
 }
 
-static void parse_face(parser_t *parser, shape_t shape, int least_size)
+static void parse_face(parser_t *parser, primitive_shape_t shape, int least_size)
 {
     obj_parsed_t *parsed = &parser->parsed;
     obj_face_t face = {.first = parsed->corners.count, .group = parser->smoothing_group, .line = parser->lines.number};

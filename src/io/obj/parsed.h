@@ -16,7 +16,7 @@ typedef struct {
 // What becomes a primitive: the faces, lines or points of one object that have one material.
 typedef struct {
     int node, material;
-    shape_t shape;
+    primitive_shape_t shape;
     LIST(obj_face_t) faces;
 } obj_part_t;
 
