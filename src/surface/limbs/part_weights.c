@@ -1,0 +1,47 @@
+// Weights that were blended across a fusion would draw the two sides together again.
+#include "skin/rows.h"
+#include "surface/limbs/sever.h"
+
+// These are in radii of the limb.
+#define BLEED 4.0f // how far from a cut the other side's weight is looked for
+#define FADE 1.0f  // past the root, over which the two sides come to share nothing
+
+// `parted` runs from 0, which changes nothing, to 1, which leaves only the bones of the point's own side.
+static void purge(const hide_t *hide, const limb_t *limb, hide_point_t *point, bool own, float parted, mixer_t *mixer)
+{
+    blend_t kept = {.count = 0};
+    float sum = 0;
+    for (int k = 0; k < point->weights.count; k++) {
+        if (limb->owns[point->weights.bones[k]] == own) {
+            blend_offer(&kept, point->weights.bones[k], point->weights.amounts[k], BLEND_WIDTH);
+            sum += point->weights.amounts[k];
+        }
+    }
+    if (kept.count == point->weights.count)
+        return;
+    if (!kept.count) {
+        kept = (blend_t){{nearest_bone(hide, limb, own, point->place).joint}, {1}, 1};
+        sum = 1;
+    }
+    mixer_add(mixer, &kept, parted / sum);
+    if (parted < 1)
+        mixer_add(mixer, &point->weights, 1 - parted);
+    point->weights = mixer_pour(mixer, BLEND_WIDTH);
+    point->reweighted = true;
+}
+
+void part_weights(arena_t *arena, hide_t *hide, const limb_t *limb, const bool *sides, border_t lips)
+{
+    const float *depths = hide_spread(arena, hide, sides, lips.items, lips.count, BLEED * limb->radius);
+    bool *done = NEW(arena, bool, hide->points.count);
+    mixer_t mixer = row_mixer(arena, hide->skeleton->joints.count);
+    for (int c = 0; c < 3 * hide->triangles.count; c++) {
+        const int p = hide_point(hide, c);
+        if (done[p] || depths[c / 3] == INFINITY)
+            continue;
+        done[p] = true;
+        const float parted = lesser(past_root(hide, limb, hide->points.items[p].place) / (FADE * limb->radius), 1);
+        if (parted > 0)
+            purge(hide, limb, &hide->points.items[p], sides[c / 3], parted, &mixer);
+    }
+}

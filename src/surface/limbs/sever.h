@@ -1,0 +1,10 @@
+// Cuts a limb free.
+#pragma once
+
+#include "surface/limbs/seams.h"
+
+// Opens each creased seam, closes both sides with a patch, rounds their lips and parts their weights.
+void sever_limb(hide_t *hide, const limb_t *limb, const outline_t *outline);
+
+// The last step of that. `sides` has an entry for each triangle, and `lips` lists corners along both sides of the cuts.
+void part_weights(arena_t *arena, hide_t *hide, const limb_t *limb, const bool *sides, border_t lips);
