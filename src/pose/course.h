@@ -1,0 +1,27 @@
+// A body's way over the ground, in the body's space.
+#pragma once
+
+#include "pose/motion.h"
+
+// A move that keeps to the ground: a turn to the left about the origin, in radians, and then a level shift.
+typedef struct {
+    vec3 shift;
+    float yaw;
+} spot_t;
+
+// The steady travel that a motion in place leaves out. All zero for one that travels by itself, or stands.
+typedef struct {
+    vec3 velocity; // of the body over the ground, in metres a second, as the body faces: +Z for a walk
+    float turning; // to the left, in radians a second
+} pace_t;
+
+vec3 spot_point(spot_t spot, vec3 point);
+spot_t spot_after(spot_t later, spot_t earlier);
+spot_t spot_inverse(spot_t spot);
+posture_t spot_bone(spot_t spot, posture_t bone);
+
+spot_t pace_spot(pace_t pace, float seconds); // where it has led by then
+pace_t pace_to(spot_t spot, float seconds);   // the pace that leads there
+
+// The move that takes the pelvis of one frame nearest to that of another.
+spot_t motion_advance(const puppet_t *puppet, const motion_t *motion, int from, int to);
