@@ -1,0 +1,112 @@
+// sinew repair: mends the mesh.
+#include "surface/repair/repair.h"
+#include "stage/stage.h"
+
+typedef struct {
+    repair_options_t mending;
+} settings_t;
+
+#define FIELD(name) .field = offsetof(settings_t, name)
+static const option_t options[] = {
+    {{"merge-distance", SINEW_OPTION_LENGTH, "LENGTH",
+      "Merge all vertices this near to each other. Without it, only hairline cracks are closed.", .low = 0,
+      .high = 1e6},
+     FIELD(mending.merge_distance)},
+    {{"keep-holes", SINEW_OPTION_FLAG, .help = "Fill no hole."}, FIELD(mending.skipped[MEND_HOLES])},
+    {{"keep-non-manifold", SINEW_OPTION_FLAG, .help = "Split no edge."}, FIELD(mending.skipped[MEND_NON_MANIFOLD])},
+    {{"keep-flipped", SINEW_OPTION_FLAG, .help = "Turn no face, as for a room that is seen from inside."},
+     FIELD(mending.skipped[MEND_FLIPPED])},
+    {{"keep-degenerate", SINEW_OPTION_FLAG, .help = "Leave faces that have no area or repeat another."},
+     FIELD(mending.skipped[MEND_DEGENERATE])},
+    {{"keep-internal", SINEW_OPTION_FLAG, .help = "Leave pieces that are hidden inside others."},
+     FIELD(mending.skipped[MEND_INTERNAL])},
+    {{"keep-loose", SINEW_OPTION_FLAG, .help = "Leave floating specks."}, FIELD(mending.skipped[MEND_LOOSE])},
+};
+
+static const sinew_result_info results[] = {
+    {"changed", "Whether any mesh was changed."},
+    {"merged", "Vertices that were moved onto others."},
+    {"degenerate", "Triangles removed for having no area or repeating another."},
+    {"non_manifold", "Edges that were split."},
+    {"flipped", "Triangles that were turned."},
+    {"holes", "Holes that were filled."},
+    {"internal", "Hidden pieces that were removed."},
+    {"loose", "Floating specks that were removed."},
+    {"triangles_before", "Triangles in the scene as it came."},
+    {"triangles", "Triangles in it now."},
+};
+
+static const struct {
+    const char *result, *verb, *noun, *plural;
+} WORDS[MEND_KINDS] = {
+    [MEND_MERGE] = {"merged", "merged", "vertex", "vertices"},
+    [MEND_DEGENERATE] = {"degenerate", "removed", "degenerate face", "degenerate faces"},
+    [MEND_NON_MANIFOLD] = {"non_manifold", "split", "non-manifold edge", "non-manifold edges"},
+    [MEND_FLIPPED] = {"flipped", "turned", "flipped face", "flipped faces"},
+    [MEND_HOLES] = {"holes", "filled", "hole", "holes"},
+    [MEND_INTERNAL] = {"internal", "removed", "hidden piece", "hidden pieces"},
+    [MEND_LOOSE] = {"loose", "removed", "speck", "specks"},
+};
+
+static const char *counted(const job_t *job, int kind, int count)
+{
+    return arena_format(job->scratch, "%d %s", count, count == 1 ? WORDS[kind].noun : WORDS[kind].plural);
+}
+
+// Adds to the summary, which stays NULL while nothing has changed.
+static void say(job_t *job, const char *deed)
+{
+    job->summary = job->summary ? arena_format(job->scratch, "%s, %s", job->summary, deed) : deed;
+}
+
+static document_t *mend(job_t *job, const document_t *document, const settings_t *settings)
+{
+    const repaired_t repaired = document_repair(job->arena, document, &settings->mending);
+    for (int kind = 0; kind < MEND_KINDS; kind++) {
+        json_put_int(job->scratch, job->results, WORDS[kind].result, repaired.mended[kind]);
+        if (repaired.mended[kind])
+            say(job, arena_format(job->scratch, "%s %s", WORDS[kind].verb, counted(job, kind, repaired.mended[kind])));
+        if (repaired.left[kind])
+            findings_add(job->findings, SEVERITY_WARNING, "faults_left", "rebuild the surface with --watertight",
+                         "%s could not be mended", counted(job, kind, repaired.left[kind]));
+    }
+    if (repaired.openings)
+        findings_add(job->findings, SEVERITY_INFO, "openings_kept", "to close everything, add --watertight",
+                     "openings that look deliberate, such as cuffs, sockets and rims, were kept: %d", repaired.openings);
+    if (repaired.pieces)
+        findings_add(job->findings, SEVERITY_INFO, "pieces_kept", NULL,
+                     "hidden or floating pieces that look deliberate, such as eyes and teeth, were kept: %d",
+                     repaired.pieces);
+    return repaired.document;
+}
+
+static void report(job_t *job, const document_t *document)
+{
+    json_put_bool(job->scratch, job->results, "changed", job->summary != NULL);
+    json_put_int(job->scratch, job->results, "triangles_before", document_triangle_count(job->scratch, job->document));
+    json_put_int(job->scratch, job->results, "triangles", document_triangle_count(job->scratch, document));
+    if (!job->summary)
+        job->summary = "nothing to mend";
+}
+
+static document_t *repair(job_t *job)
+{
+    const settings_t *settings = job->settings;
+    document_t *document = mend(job, job->document, settings);
+    report(job, document);
+    return document;
+}
+
+const stage_t repair_stage = {
+    .info = {"repair", "Mend a mesh: holes, flipped faces, non-manifold edges and debris.",
+             "Closes cracks, fills holes, winds faces outward, splits non-manifold edges, and removes degenerate "
+             "faces, hidden shells and floating specks. Eyes, teeth and deliberate openings stay. UVs, materials, "
+             "morph targets and weights follow, and a clean model comes back unchanged.",
+             "sinew repair generated.glb -o mended.glb"},
+    .options = options,
+    .option_count = COUNT_OF(options),
+    .results = results,
+    .result_count = COUNT_OF(results),
+    .settings_size = sizeof(settings_t),
+    .run = repair,
+};
