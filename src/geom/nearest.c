@@ -85,7 +85,7 @@ const nearest_tree_t *nearest_tree_build(arena_t *arena, const soup_t *soup)
 }
 
 // The foot of the point if that lies within the triangle, else the nearest point of its three edges.
-static nearest_t nearest_on_triangle(const soup_t *soup, int triangle, vec3 point)
+nearest_t nearest_on_triangle(const soup_t *soup, int triangle, vec3 point)
 {
     const vec3 corners[3] = {corner(soup, triangle, 0), corner(soup, triangle, 1), corner(soup, triangle, 2)};
     const vec3 normal = v3_unit(v3_cross(v3_sub(corners[1], corners[0]), v3_sub(corners[2], corners[0])));

@@ -17,3 +17,5 @@ const nearest_tree_t *nearest_tree_build(arena_t *arena, const soup_t *soup);
 
 // May be called from any thread.
 nearest_t nearest_find(const nearest_tree_t *tree, vec3 point);
+
+nearest_t nearest_on_triangle(const soup_t *soup, int triangle, vec3 point);
