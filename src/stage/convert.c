@@ -10,6 +10,7 @@
 #include "skin/cap.h"
 #include "stage/names.h"
 #include "stage/vrm_options.h"
+#include "surface/shell/shell.h"
 #include "surface/textures.h"
 
 #include <limits.h>
@@ -20,10 +21,12 @@ typedef struct {
     int influences, max_joints, budget, max_texture;
     bool root, split_clips, compress;
     const char *clip;
+    print_options_t print;
     vrm_settings_t vrm;
 } settings_t;
 
-static const char *const targets[] = {"unity", "unreal", "godot", "roblox", "blender", "maya", "vrm", "web", NULL};
+static const char *const targets[] = {"unity", "unreal", "godot", "roblox", "blender",
+                                      "maya",  "vrm",    "web",   "print",  NULL};
 static const char *const formats[] = {"glb", "gltf", "fbx", "usda", "usdz", "vrm", "obj", "ply", "stl", "3mf", NULL};
 static const char *const rests[] = {"keep", [1 + REST_A] = "a", [1 + REST_T] = "t", [1 + REST_NEUTRAL] = "neutral",
                                     NULL};
@@ -77,6 +80,13 @@ static const option_t options[] = {
      FIELD(clip),
      .once = true},
     {{"compress", SINEW_OPTION_FLAG, .help = "Compress a GLB's or glTF's buffers with meshopt."}, FIELD(compress)},
+    {{"min-wall", SINEW_OPTION_LENGTH, "LENGTH",
+      "Make one solid for printing, and thicken it wherever it is thinner than this.", .low = 1e-5, .high = 1},
+     FIELD(print.wall)},
+    {{"height", SINEW_OPTION_LENGTH, "LENGTH", "How tall the model is to be.", .low = 1e-4, .high = 1e4},
+     FIELD(print.height),
+     .once = true},
+    {{"base", SINEW_OPTION_FLAG, .help = "Make one solid for printing, on a round base."}, FIELD(print.base)},
     VRM_OPTIONS(settings_t),
 };
 
@@ -117,6 +127,15 @@ static document_t *fit_rig(const job_t *job, document_t *document, known_rig_t *
                                        settings->root, job->findings);
         *rig = recover_rig(job->scratch, document);
     }
+    return document;
+}
+
+static document_t *fit_shape(const job_t *job, document_t *document, known_rig_t *rig)
+{
+    const print_options_t *print = &((const settings_t *)job->settings)->print;
+    document = print->wall > 0 || print->base ? document_for_print(job->arena, document, *print, job->findings)
+                                              : document_at_height(job->arena, document, print->height);
+    *rig = recover_rig(job->scratch, document);
     return document;
 }
 
@@ -205,6 +224,8 @@ static document_t *convert(job_t *job)
                           .vrm = vrm_options_of(job->arena, &settings->vrm)};
     known_rig_t rig = recover_rig(job->scratch, job->document);
     document_t *document = fit_rig(job, document_derive(job->arena, job->document), &rig);
+    if (settings->print.wall > 0 || settings->print.base || settings->print.height > 0)
+        document = fit_shape(job, document, &rig);
     if (settings->influences)
         fit_weights(job, document, settings->influences);
     fit_textures(job, document);
