@@ -3,7 +3,7 @@
 
 #include "base/pool.h"
 
-static vec3 point_within(const surface_t *surface, int triangle, int turn)
+vec3 point_within(const surface_t *surface, int triangle, int turn)
 {
     const double x = 0.5 + 0.7548776662466927 * turn, y = 0.5 + 0.5698402909980532 * turn;
     float u = (float)(x - (int)x), v = (float)(y - (int)y);

@@ -10,3 +10,6 @@ typedef struct {
 } scatter_t;
 
 scatter_t scatter_over(arena_t *arena, const surface_t *surface, int count);
+
+// A point of the triangle. Successive turns cover it evenly.
+vec3 point_within(const surface_t *surface, int triangle, int turn);
