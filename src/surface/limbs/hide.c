@@ -4,10 +4,30 @@
 
 // Where a limb leaves the body, in lengths of its first bone. A beast's thigh lies in its flank, and so does anyone's
 // lie against the belly.
-#define ARMPIT 0.3f
+#define ARMPIT 0.2f
 #define CROTCH 0.25f
 #define FLANK 1.15f
-#define LEAST_ROOT 1.1f // in radii of the limb
+#define LEAST_ROOT 0.85f // in radii of the limb
+enum { MOST_AT_EDGE = 16 };
+
+// Of the sides that run back along this one, that whose triangle is met first on turning through the flesh; or -1.
+static int side_across_flesh(const hide_t *hide, const int *ring, int corner)
+{
+    const vec3 start = hide_place(hide, corner), axis = v3_unit(hide_side(hide, corner));
+    const vec3 flat = v3_unit(v3_reject(v3_sub(hide_centre(hide, corner / 3), start), axis));
+    const vec3 inward = v3_scale(v3_unit(hide_area(hide, corner / 3)), -1);
+    int best = -1;
+    float least = INFINITY;
+    for (int other = ring[corner], tried = 0; other != corner && tried < MOST_AT_EDGE; other = ring[other], tried++) {
+        const vec3 offset = v3_sub(hide_centre(hide, other / 3), start);
+        const float angle = atan2f(-v3_dot(offset, inward), -v3_dot(offset, flat));
+        if (hide_point(hide, other) != hide_point(hide, corner) && hide_twin(hide, other) < 0 && angle < least) {
+            least = angle;
+            best = other;
+        }
+    }
+    return best;
+}
 
 void hide_link(hide_t *hide)
 {
@@ -19,6 +39,13 @@ void hide_link(hide_t *hide)
     const int *ring = edge_rings(scratch, corners, hide->triangles.count, hide->points.count);
     for (int c = 0; c < count; c++)
         hide->triangles.items[c / 3].twins[c % 3] = ring[ring[c]] == c && corners[ring[c]] != corners[c] ? ring[c] : -1;
+    for (int c = 0; c < count; c++) {
+        const int twin = ring[ring[c]] != c && hide_twin(hide, c) < 0 ? side_across_flesh(hide, ring, c) : -1;
+        if (twin >= 0) {
+            hide->triangles.items[c / 3].twins[c % 3] = twin;
+            hide->triangles.items[twin / 3].twins[twin % 3] = c;
+        }
+    }
     arena_close(scratch);
 }
 
@@ -43,6 +70,7 @@ hide_t hide_of(arena_t *arena, const soup_t *soup, const skeleton_t *skeleton, r
                    .heads = NEW(arena, vec3, skeleton->joints.count),
                    .tails = NEW(arena, vec3, skeleton->joints.count),
                    .outward = 1};
+    hide.rays = rays_build(arena, &(soup_t){hide.first.points, hide.first.corners, hide.first.point_count, hide.first.triangle_count});
     take_points(&hide, weights);
     double volume = 0;
     for (int t = 0; t < soup->triangle_count; t++) {

@@ -3,6 +3,7 @@
 
 #include "body/skeleton.h"
 #include "doc/rig.h"
+#include "geom/rays.h"
 #include "geom/surface.h"
 #include "skin/blend.h"
 
@@ -16,7 +17,7 @@ typedef struct {
 
 typedef struct {
     int points[3];
-    int twins[3]; // the corner whose side runs back along each side; -1 unless just two triangles meet there, in accord
+    int twins[3]; // the corner whose side runs back along each side; -1 at a hole or a flipped triangle
     int source;   // the soup's triangle that it is; for one of a patch, that it takes its look from
 } hide_triangle_t;
 
@@ -25,6 +26,7 @@ typedef struct {
     surface_t first; // before any cut. Its points and triangles lead the lists.
     LIST(hide_point_t) points;
     LIST(hide_triangle_t) triangles;
+    const rays_t *rays; // against the first surface
     const skeleton_t *skeleton;
     vec3 *heads, *tails; // of each joint's bone
     float outward;       // -1 if the triangles are wound inside out, else 1

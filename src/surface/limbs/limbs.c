@@ -1,12 +1,16 @@
 #include "surface/limbs/limbs.h"
 
-#include "body/recover.h"
 #include "skin/bind.h"
 #include "skin/rows.h"
 #include "surface/limbs/hide_store.h"
 #include "surface/limbs/sever.h"
 
 enum { INFLUENCES = 4 }; // of a rig that is thrown away
+
+static bool begins_limb(role_t role, part_t part)
+{
+    return role.part == part && !role.index && !role.digit && role.use == USE_BONE;
+}
 
 static bool is_listed(const fusions_t *fusions, int count, const fusion_t *fusion)
 {
@@ -24,8 +28,7 @@ static fusions_t visit_limbs(arena_t *arena, hide_t *hide, bool cut)
     fusions_t fusions = {0};
     for (int i = 0; i < (int)COUNT_OF(parts); i++) {
         for (int j = 0; j < hide->skeleton->joints.count; j++) {
-            const role_t role = hide->skeleton->joints.items[j].role;
-            if (role.part != parts[i] || role.index || role.digit || role.use != USE_BONE)
+            if (!begins_limb(hide->skeleton->joints.items[j].role, parts[i]))
                 continue;
             arena_t *scratch = arena_open(hide->arena);
             const limb_t limb = limb_of(scratch, hide, j);
@@ -98,6 +101,29 @@ freed_limbs_t document_free_limbs(arena_t *arena, const document_t *document, co
         result.freed ? hide_store_faces(arena, document, &gathered, &hide) : document_derive(arena, document);
     if (result.freed && rigged)
         result.document = hide_store_weights(arena, result.document, &hide, findings);
+    arena_close(scratch);
+    return result;
+}
+
+const document_t *document_unbleed_arms(arena_t *arena, const document_t *document, const known_rig_t *rig,
+                                        findings_t *findings)
+{
+    arena_t *scratch = arena_open(arena);
+    const gathered_t gathered = document_gather(scratch, document, NULL);
+    hide_t hide =
+        hide_of(scratch, &gathered.soup, &rig->skeleton, document_weights(scratch, document, &gathered, &rig->found));
+    for (int j = 0; j < rig->skeleton.joints.count; j++) {
+        if (!begins_limb(rig->skeleton.joints.items[j].role, PART_ARM))
+            continue;
+        const limb_t limb = limb_of(scratch, &hide, j);
+        const outline_t outline = limb_outline(scratch, &hide, &limb);
+        if (outline.sides)
+            unbleed_limb(scratch, &hide, &limb, &outline);
+    }
+    bool changed = false;
+    for (int p = 0; p < hide.points.count; p++)
+        changed = changed || hide.points.items[p].reweighted;
+    const document_t *result = changed ? hide_store_weights(arena, document, &hide, findings) : document;
     arena_close(scratch);
     return result;
 }

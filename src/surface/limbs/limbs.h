@@ -3,13 +3,14 @@
 
 #include "base/findings.h"
 #include "body/design.h"
+#include "body/recover.h"
 #include "doc/gather.h"
 #include "doc/rig.h"
 
 typedef enum {
     FUSION_CREASED, // a crease runs between the two, along which they can be parted
     FUSION_DRAPED,  // one smooth surface covers both, as a robe does: nothing to part
-    FUSION_TORN,    // creased, but the surface there has holes, or edges of more than two faces
+    FUSION_TORN,    // creased, but the surface there has holes or flipped faces
 } fusion_kind_t;
 
 typedef struct {
@@ -35,3 +36,8 @@ typedef struct {
 // and thrown away. Reports `limb_freed`, `limb_draped` and `limb_not_freed`.
 freed_limbs_t document_free_limbs(arena_t *arena, const document_t *document, const wishes_t *wishes,
                                   findings_t *findings);
+
+// An arm that hangs close to the body lends it some weight, and would drag it along when raised. This leaves each only
+// its own below the armpit. No vertex moves, and the joints stay as `rig` has them.
+const document_t *document_unbleed_arms(arena_t *arena, const document_t *document, const known_rig_t *rig,
+                                        findings_t *findings);

@@ -45,3 +45,19 @@ void part_weights(arena_t *arena, hide_t *hide, const limb_t *limb, const bool *
             purge(hide, limb, &hide->points.items[p], sides[c / 3], parted, &mixer);
     }
 }
+
+void unbleed_limb(arena_t *arena, hide_t *hide, const limb_t *limb, const outline_t *outline)
+{
+    bool *done = NEW(arena, bool, hide->points.count);
+    mixer_t mixer = row_mixer(arena, hide->skeleton->joints.count);
+    for (int c = 0; c < 3 * hide->triangles.count; c++) {
+        hide_point_t *point = &hide->points.items[hide_point(hide, c)];
+        const bool own = outline->sides[c / 3];
+        if (done[hide_point(hide, c)] || (!own && limb_share(limb, &point->weights) == 0))
+            continue;
+        done[hide_point(hide, c)] = true;
+        const float clear = lesser(past_root(hide, limb, point->place), outline->depths[c / 3]);
+        if (clear > 0)
+            purge(hide, limb, point, own, lesser(clear / (FADE * limb->radius), 1), &mixer);
+    }
+}

@@ -1,8 +1,12 @@
 #include "surface/limbs/seams.h"
 
 #define INLAND 0.45f      // in radii of the limb: clear of a crease
-#define SHORTEST 0.25f    // in lengths of the first bone: a seam that gets no farther past the root is an ordinary armpit
-#define LEAST_GROOVE 0.4f // the two banks of a crease face each other by at least this chord of the unit circle
+#define LEAST_GROOVE 0.27f // the two banks of a crease face each other by at least this chord of the unit circle
+
+// A seam that gets no farther past the root, in lengths of the first bone, is only how the body is built.
+#define LOW_ARMPIT 0.25f
+#define LOW_CROTCH 0.5f
+enum { FEWEST_SIDES = 8 }; // likewise one that is just a corner of a coarse mesh
 
 typedef struct {
     const hide_t *hide;
@@ -86,11 +90,16 @@ static void offer_seam(arena_t *arena, tracing_t *tracing, seam_t seam, bool tor
         across[other] += side;
         seam.other = across[other] > across[seam.other] ? other : seam.other;
     }
-    if (seam.count < 3 || farthest < SHORTEST * limb->length || encircles(hide, limb, &seam))
-        return;
     const joint_t *joints = hide->skeleton->joints.items;
+    const bool is_leg = joints[limb->joint].role.part == PART_LEG;
+    if (seam.count < FEWEST_SIDES || farthest < (is_leg ? LOW_CROTCH : LOW_ARMPIT) * limb->length)
+        return;
+    const bool girdles = encircles(hide, limb, &seam);
+    const bool is_hem = !seam.closed && is_leg && joints[seam.other].role.part != PART_LEG;
+    if (is_hem || (girdles && farthest < limb->length))
+        return;
     const fusion_kind_t creased = torn ? FUSION_TORN : FUSION_CREASED;
-    seam.fusion = (fusion_t){groove > LEAST_GROOVE * length ? creased : FUSION_DRAPED, joints[limb->joint].role,
+    seam.fusion = (fusion_t){groove > LEAST_GROOVE * length && !girdles ? creased : FUSION_DRAPED, joints[limb->joint].role,
                              joints[seam.other].role, surface_to_world(&hide->first, v3_scale(sum, 1 / length)),
                              length * hide->first.size};
     PUSH(arena, tracing->outline.seams, seam);

@@ -152,6 +152,30 @@ static void close_side(severing_t *severing, const rim_t *rim, const membrane_t 
     }
 }
 
+// Parts the two sides where they touch at no more than a point or an edge.
+static void open_pinches(severing_t *severing)
+{
+    hide_t *hide = severing->hide;
+    const bool *sides = severing->sides.items;
+    bool *on_rest = NEW(severing->scratch, bool, hide->points.count);
+    int *copies = NEW(severing->scratch, int, hide->points.count); // -1 on the outline, which stays joined
+    for (int c = 0; c < 3 * hide->triangles.count; c++) {
+        on_rest[hide_point(hide, c)] |= !sides[c / 3];
+        if (hide_twin(hide, c) >= 0 && sides[hide_twin(hide, c) / 3] != sides[c / 3])
+            copies[hide_point(hide, c)] = copies[hide_point(hide, next_corner(c))] = -1;
+    }
+    for (int c = 0; c < 3 * hide->triangles.count; c++) {
+        const int p = hide_point(hide, c);
+        const vec3 place = hide_place(hide, c);
+        if (!sides[c / 3] || !on_rest[p] || copies[p] < 0 || past_root(hide, severing->limb, place) < 0)
+            continue;
+        const vec3 inward = v3_toward(place, nearest_bone(hide, severing->limb, true, place).place);
+        if (!copies[p])
+            copies[p] = copy_point(hide, p, v3_step(place, inward, HALF_GAP * severing->limb->radius));
+        hide->triangles.items[c / 3].points[c % 3] = copies[p];
+    }
+}
+
 // A cut leaves a sharp and ragged lip on each side. Smoothing draws each back into its own flesh.
 static void round_lips(const severing_t *severing)
 {
@@ -209,6 +233,7 @@ void sever_limb(hide_t *hide, const limb_t *limb, const outline_t *outline)
     }
     if (rims.count) {
         hide_link(hide);
+        open_pinches(&severing);
         round_lips(&severing);
         part_weights(scratch, hide, limb, severing.sides.items, severing.lips);
     }

@@ -1,4 +1,5 @@
 // Tells a limb's triangles from the rest, by a minimum cut that favours creases (Katz and Tal 2003).
+#include "body/bearings.h"
 #include "geom/sets.h"
 #include "surface/limbs/min_cut.h"
 #include "surface/limbs/seams.h"
@@ -7,6 +8,10 @@
 #define LEEWAY 1.5f      // how far the outline may stray from where the weights put it
 #define PERSUASION 0.6f  // a strip this wide, given to the wrong side, costs as much as a cut along it on flat skin
 #define CREASE_COST 0.1f // of a cut along the sharpest crease, against one on flat skin
+#define RIDGE_COST 3.0f // and of one across the sharpest ridge
+#define RAY_START 1e-3f // of the way to a bone
+#define HAND_WIDTH 1.6f
+#define HAND_DOUBT 0.15f // what is left of the evidence against a triangle that may be the hand's
 
 border_t limb_border(arena_t *arena, const hide_t *hide, const bool *sides)
 {
@@ -45,33 +50,69 @@ static float cut_cost(const hide_t *hide, const limb_t *limb, const vec3 *normal
     const vec3 side = hide_side(hide, corner);
     const vec3 step = v3_reject(v3_sub(hide_centre(hide, there), hide_centre(hide, here)), v3_unit(side));
     const float hollow = v3_dot(v3_sub(normals[here], normals[there]), step) / (v3_dot(step, step) + 1e-12f);
-    return v3_length(side) * lerp(CREASE_COST, 1, 1 / (1 + greater(hollow, 0) * limb->radius));
+    const float bend = hollow * limb->radius;
+    return v3_length(side) * (bend > 0 ? lerp(CREASE_COST, 1, 1 / (1 + bend)) : lesser(1 - bend, RIDGE_COST));
+}
+
+// Where a hand may be. One that lies on a thigh is often fitted short, so the weights there say little.
+typedef struct {
+    vec3 from, to;
+    float radius; // 0 for a limb with no hand
+} hand_reach_t;
+
+static hand_reach_t hand_reach(const hide_t *hide, const limb_t *limb)
+{
+    role_t role = hide->skeleton->joints.items[limb->joint].role;
+    role.index = 1;
+    const int forearm = role.part == PART_ARM ? joint_of_role(hide->skeleton, role) : -1;
+    if (forearm < 0)
+        return (hand_reach_t){.radius = 0};
+    const vec3 wrist = hide->tails[forearm], onward = v3_toward(hide->heads[forearm], wrist);
+    return (hand_reach_t){wrist, v3_step(wrist, onward, limb->length), HAND_WIDTH * limb->radius};
+}
+
+static bool within_reach(const hand_reach_t *reach, vec3 place)
+{
+    return v3_distance(place, segment_nearest(place, reach->from, reach->to)) < reach->radius;
+}
+
+// How squarely the skin faces a bone that lies under other skin. The inner wall of a hollow model faces a bare one.
+static float facing(const hide_t *hide, vec3 place, vec3 normal, vec3 bone)
+{
+    const float cosine = v3_dot(normal, v3_toward(place, bone));
+    return cosine > 0 && rays_blocked(hide->rays, place, v3_sub(bone, place), RAY_START, 1) ? cosine : 0;
 }
 
 // From -1 to 1. Skin faces away from its own bone, so what faces one side's bone is likely to be the other side's.
 static float leaning(const hide_t *hide, const limb_t *limb, int triangle, vec3 normal)
 {
     const vec3 centre = hide_centre(hide, triangle);
-    const float own = v3_dot(normal, v3_toward(centre, nearest_bone(hide, limb, true, centre).place));
-    const float other = v3_dot(normal, v3_toward(centre, nearest_bone(hide, limb, false, centre).place));
-    return clamp(2 * triangle_share(hide, limb, triangle) - 1 + greater(other, 0) - 2 * greater(own, 0), -1, 1);
+    const float own = facing(hide, centre, normal, nearest_bone(hide, limb, true, centre).place);
+    const float other = facing(hide, centre, normal, nearest_bone(hide, limb, false, centre).place);
+    return clamp(2 * triangle_share(hide, limb, triangle) - 1 + other - 2 * own, -1, 1);
 }
 
-static void follow_creases(arena_t *arena, const hide_t *hide, const limb_t *limb, border_t border, bool *sides)
+static void follow_creases(arena_t *arena, const hide_t *hide, const limb_t *limb, bool *sides)
 {
     const int count = hide->triangles.count;
+    const vec3 *normals = smooth_normals(arena, hide);
+    for (int t = 0; t < count; t++)
+        sides[t] = sides[t] && leaning(hide, limb, t, normals[t]) > 0;
+    const border_t border = limb_border(arena, hide, sides);
     const float *distances =
         hide_spread(arena, hide, NEW(arena, bool, count), border.items, border.count, LEEWAY * limb->radius);
-    const vec3 *normals = smooth_normals(arena, hide);
+    const hand_reach_t reach = hand_reach(hide, limb);
     int *numbers = NEW(arena, int, count), node_count = 0;
     for (int t = 0; t < count; t++)
-        numbers[t] = distances[t] < INFINITY ? node_count++ : -1;
+        numbers[t] = distances[t] < INFINITY || within_reach(&reach, hide_centre(hide, t)) ? node_count++ : -1;
     cut_node_t *nodes = NEW(arena, cut_node_t, node_count);
     for (int t = 0; t < count; t++) {
         if (numbers[t] < 0)
             continue;
         cut_node_t *node = &nodes[numbers[t]];
         node->leaning = leaning(hide, limb, t, normals[t]) * v3_length(hide_area(hide, t)) / (PERSUASION * limb->radius);
+        if (node->leaning < 0 && within_reach(&reach, hide_centre(hide, t)))
+            node->leaning *= HAND_DOUBT;
         for (int k = 0; k < 3; k++) {
             const int twin = hide_twin(hide, 3 * t + k);
             node->twins[k] = twin >= 0 && numbers[twin / 3] >= 0 ? 3 * numbers[twin / 3] + twin % 3 : -1;
@@ -85,20 +126,27 @@ static void follow_creases(arena_t *arena, const hide_t *hide, const limb_t *lim
         sides[t] = numbers[t] >= 0 ? chosen[numbers[t]] : sides[t];
 }
 
+// Numbers the sets of triangles that share points. With `sides`, only those on one side hang together.
+static int *number_regions(arena_t *arena, const hide_t *hide, const bool *sides)
+{
+    int *regions = sets_create(arena, hide->triangles.count);
+    int *latest = NEW(arena, int, 2 * hide->points.count); // one more than a triangle at each point, on each side
+    for (int c = 0; c < 3 * hide->triangles.count; c++) {
+        int *seen = &latest[2 * hide_point(hide, c) + (sides && sides[c / 3])];
+        if (*seen)
+            sets_join(regions, c / 3, *seen - 1);
+        *seen = c / 3 + 1;
+    }
+    sets_number(regions, hide->triangles.count);
+    return regions;
+}
+
 // Leaves each piece of the surface one region of this side, its largest, so that no cut can set a scrap adrift.
-static void absorb_islands(arena_t *arena, const hide_t *hide, bool *sides, bool side)
+static void absorb_islands(arena_t *arena, const hide_t *hide, const int *pieces, bool *sides, bool side)
 {
     const int count = hide->triangles.count;
-    int *pieces = sets_create(arena, count), *regions = sets_create(arena, count);
-    for (int c = 0; c < 3 * count; c++) {
-        const int twin = hide_twin(hide, c);
-        if (twin > c)
-            sets_join(pieces, c / 3, twin / 3);
-        if (twin > c && sides[c / 3] == sides[twin / 3])
-            sets_join(regions, c / 3, twin / 3);
-    }
-    float *areas = NEW(arena, float, sets_number(regions, count));
-    float *largest = NEW(arena, float, sets_number(pieces, count));
+    const int *regions = number_regions(arena, hide, sides);
+    float *areas = NEW(arena, float, count), *largest = NEW(arena, float, count);
     for (int t = 0; t < count; t++) {
         areas[regions[t]] += sides[t] == side ? v3_length(hide_area(hide, t)) : 0;
         largest[pieces[t]] = greater(largest[pieces[t]], areas[regions[t]]);
@@ -106,6 +154,21 @@ static void absorb_islands(arena_t *arena, const hide_t *hide, bool *sides, bool
     for (int t = 0; t < count; t++)
         if (areas[regions[t]] < largest[pieces[t]])
             sides[t] = !side;
+}
+
+// A piece that does not hold the limb's root, such as a sword or a pouch, goes whole to the side that has most of it.
+static void keep_pieces_whole(arena_t *arena, const hide_t *hide, const limb_t *limb, const int *pieces, bool *sides)
+{
+    const int count = hide->triangles.count;
+    bool *rooted = NEW(arena, bool, count);
+    float *votes = NEW(arena, float, count);
+    const border_t border = limb_border(arena, hide, sides);
+    for (int i = 0; i < border.count; i++)
+        rooted[pieces[border.items[i] / 3]] |= past_root(hide, limb, hide_place(hide, border.items[i])) < limb->radius;
+    for (int t = 0; t < count; t++)
+        votes[pieces[t]] += v3_length(hide_area(hide, t)) * (sides[t] ? 1.0f : -1.0f);
+    for (int t = 0; t < count; t++)
+        sides[t] = rooted[pieces[t]] ? sides[t] : votes[pieces[t]] > 0;
 }
 
 bool *limb_sides(arena_t *arena, const hide_t *hide, const limb_t *limb)
@@ -119,9 +182,11 @@ bool *limb_sides(arena_t *arena, const hide_t *hide, const limb_t *limb)
     for (int i = 0; i < border.count && !meets; i++)
         meets = past_root(hide, limb, hide_place(hide, border.items[i])) > 0;
     if (meets) {
-        follow_creases(scratch, hide, limb, border, sides);
-        absorb_islands(scratch, hide, sides, true);
-        absorb_islands(scratch, hide, sides, false);
+        const int *pieces = number_regions(scratch, hide, NULL);
+        follow_creases(scratch, hide, limb, sides);
+        absorb_islands(scratch, hide, pieces, sides, true);
+        absorb_islands(scratch, hide, pieces, sides, false);
+        keep_pieces_whole(scratch, hide, limb, pieces, sides);
     }
     arena_close(scratch);
     return meets ? sides : NULL;
