@@ -250,7 +250,7 @@ rested_t document_set_rest(arena_t *arena, const document_t *document, const kno
     report_missing_limbs(&stance, findings);
     if (reshape_webbing(&gathered.soup, &shape) > NOTABLE_WEBBING)
         findings_add(findings, SEVERITY_WARNING, "skin_stretched",
-                     "part the limbs that touch in a modelling tool, or start from a pose in which they do not",
+                     "run 'sinew repair --free-limbs' first, or start from a pose in which no limbs touch",
                      "the skin is drawn out into webs where parts of the body were joined or shared their weights");
     if (deviation > NOTABLE_DEVIATION * stance.size)
         findings_add(findings, SEVERITY_WARNING, "skin_deviates", "look at the shoulders and hips as the clips play",

@@ -96,9 +96,8 @@ static document_t *change_rest(job_t *job, const settings_t *settings)
     const rest_t usual = rig.skeleton.plan == PLAN_BIPED ? REST_T : REST_NEUTRAL;
     const rest_t rest = settings->rest ? (rest_t)(settings->rest - 1) : usual;
     // Weights that the model came with are someone's work, and stay.
-    const document_t *bound = job->given->skins.count
-                                  ? job->document
-                                  : document_unbleed_arms(job->arena, job->document, &rig, job->findings);
+    const document_t *bound =
+        job->given->skins.count ? job->document : document_unbleed_arms(job->arena, job->document, &rig, job->findings);
     const rested_t rested = document_set_rest(job->arena, bound, &rig, rest, job->findings);
     report(job, rest_choices[rest + 1], rested.deviation, NULL);
     job->summary = arena_format(job->scratch, "%s, rest pose %s", plan_name(rig.skeleton.plan), rest_choices[rest + 1]);

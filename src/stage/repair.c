@@ -1,9 +1,14 @@
 // sinew repair: mends the mesh.
 #include "surface/repair/repair.h"
+#include "body/plan_names.h"
 #include "stage/stage.h"
+#include "surface/limbs/limbs.h"
 
 typedef struct {
     repair_options_t mending;
+    bool free_limbs;
+    int plan; // in `plan_choices`
+    const input_file_t *hints;
 } settings_t;
 
 #define FIELD(name) .field = offsetof(settings_t, name)
@@ -21,6 +26,13 @@ static const option_t options[] = {
     {{"keep-internal", SINEW_OPTION_FLAG, .help = "Leave pieces that are hidden inside others."},
      FIELD(mending.skipped[MEND_INTERNAL])},
     {{"keep-loose", SINEW_OPTION_FLAG, .help = "Leave floating specks."}, FIELD(mending.skipped[MEND_LOOSE])},
+    {{"free-limbs", SINEW_OPTION_FLAG, .help = "Cut apart arms and legs that are fused to the body or to each other."},
+     FIELD(free_limbs)},
+    {{"plan", SINEW_OPTION_CHOICE, "PLAN",
+      "The body plan by which --free-limbs finds the limbs of a model with no rig.", .preset = "auto",
+      .choices = plan_choices},
+     FIELD(plan)},
+    {{"hints", SINEW_OPTION_FILE, "FILE", .help = "Likewise, pin the joints that this JSON file lists."}, FIELD(hints)},
 };
 
 static const sinew_result_info results[] = {
@@ -32,6 +44,7 @@ static const sinew_result_info results[] = {
     {"holes", "Holes that were filled."},
     {"internal", "Hidden pieces that were removed."},
     {"loose", "Floating specks that were removed."},
+    {"freed", "Fusions of limbs that were cut."},
     {"triangles_before", "Triangles in the scene as it came."},
     {"triangles", "Triangles in it now."},
 };
@@ -72,12 +85,30 @@ static document_t *mend(job_t *job, const document_t *document, const settings_t
     }
     if (repaired.openings)
         findings_add(job->findings, SEVERITY_INFO, "openings_kept", "to close everything, add --watertight",
-                     "openings that look deliberate, such as cuffs, sockets and rims, were kept: %d", repaired.openings);
+                     "openings that look deliberate, such as cuffs, sockets and rims, were kept: %d",
+                     repaired.openings);
     if (repaired.pieces)
         findings_add(job->findings, SEVERITY_INFO, "pieces_kept", NULL,
                      "hidden or floating pieces that look deliberate, such as eyes and teeth, were kept: %d",
                      repaired.pieces);
     return repaired.document;
+}
+
+static document_t *free_limbs(job_t *job, document_t *document, const settings_t *settings)
+{
+    freed_limbs_t limbs = {.document = document};
+    if (settings->free_limbs) {
+        const input_file_t *hints = settings->hints;
+        const wishes_t wishes = {
+            .fit = {.plan_given = settings->plan > 0, .plan = settings->plan > 0 ? settings->plan - 1 : PLAN_BIPED},
+            .hints = hints ? hints_parse(job->scratch, hints->path, hints->bytes) : (hints_t){0},
+            .convention = convention_builtin(job->scratch, "auto")};
+        limbs = document_free_limbs(job->arena, document, &wishes, job->findings);
+    }
+    json_put_int(job->scratch, job->results, "freed", limbs.freed);
+    if (limbs.freed)
+        say(job, arena_format(job->scratch, "cut %d %s", limbs.freed, limbs.freed == 1 ? "fusion" : "fusions"));
+    return limbs.document;
 }
 
 static void report(job_t *job, const document_t *document)
@@ -93,6 +124,7 @@ static document_t *repair(job_t *job)
 {
     const settings_t *settings = job->settings;
     document_t *document = mend(job, job->document, settings);
+    document = free_limbs(job, document, settings);
     report(job, document);
     return document;
 }

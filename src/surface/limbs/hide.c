@@ -70,7 +70,8 @@ hide_t hide_of(arena_t *arena, const soup_t *soup, const skeleton_t *skeleton, r
                    .heads = NEW(arena, vec3, skeleton->joints.count),
                    .tails = NEW(arena, vec3, skeleton->joints.count),
                    .outward = 1};
-    hide.rays = rays_build(arena, &(soup_t){hide.first.points, hide.first.corners, hide.first.point_count, hide.first.triangle_count});
+    hide.rays = rays_build(
+        arena, &(soup_t){hide.first.points, hide.first.corners, hide.first.point_count, hide.first.triangle_count});
     take_points(&hide, weights);
     double volume = 0;
     for (int t = 0; t < soup->triangle_count; t++) {

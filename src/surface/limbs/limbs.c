@@ -67,12 +67,13 @@ static void report(findings_t *findings, const fusion_t *fusion)
                      "%s is fused to %s, but the surface between them is too broken to cut", limb.text, other.text);
     else if (fusion->limb.part == PART_LEG)
         findings_add(findings, SEVERITY_INFO, "limb_draped", NULL,
-                     "one smooth surface covers %s and %s, as a skirt does, so it was left whole", limb.text, other.text);
+                     "one smooth surface covers %s and %s, as a skirt does, so it was left whole", limb.text,
+                     other.text);
     else
         findings_add(findings, SEVERITY_WARNING, "limb_not_freed",
                      "unless that is a cloak, part them by hand, or generate the model again with its arms spread",
-                     "%s is joined to %s with no crease to cut along, so raising it will stretch the surface", limb.text,
-                     other.text);
+                     "%s is joined to %s with no crease to cut along, so raising it will stretch the surface",
+                     limb.text, other.text);
 }
 
 freed_limbs_t document_free_limbs(arena_t *arena, const document_t *document, const wishes_t *wishes,

@@ -60,7 +60,8 @@ static bool should_flip(const membrane_t *membrane, const fans_t *fans, diamond_
 {
     const vec3 *points = membrane->points.items;
     if ((diamond.c < membrane->rim_count && diamond.d < membrane->rim_count) || diamond.c == diamond.d ||
-        angle_at(points, diamond.c, diamond.a, diamond.b) + angle_at(points, diamond.d, diamond.a, diamond.b) < 1.01f * PI)
+        angle_at(points, diamond.c, diamond.a, diamond.b) + angle_at(points, diamond.d, diamond.a, diamond.b) <
+            1.01f * PI)
         return false;
     for (int i = fans->starts[diamond.c]; i < fans->starts[diamond.c + 1]; i++)
         for (int k = 0; k < 3; k++)

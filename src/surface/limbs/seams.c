@@ -1,6 +1,6 @@
 #include "surface/limbs/seams.h"
 
-#define INLAND 0.45f      // in radii of the limb: clear of a crease
+#define INLAND 0.45f       // in radii of the limb: clear of a crease
 #define LEAST_GROOVE 0.27f // the two banks of a crease face each other by at least this chord of the unit circle
 
 // A seam that gets no farther past the root, in lengths of the first bone, is only how the body is built.
@@ -61,7 +61,8 @@ static bool encircles(const hide_t *hide, const limb_t *limb, const seam_t *seam
 {
     float turned = 0;
     for (int i = 0; i < seam->count; i++) {
-        const vec3 from = hide_place(hide, seam->corners[i]), to = hide_place(hide, seam->corners[(i + 1) % seam->count]);
+        const vec3 from = hide_place(hide, seam->corners[i]),
+                   to = hide_place(hide, seam->corners[(i + 1) % seam->count]);
         const bone_spot_t spot = nearest_bone(hide, limb, true, from);
         const joint_t *joint = &hide->skeleton->joints.items[spot.joint];
         if (joint->role.digit)
@@ -99,9 +100,9 @@ static void offer_seam(arena_t *arena, tracing_t *tracing, seam_t seam, bool tor
     if (is_hem || (girdles && farthest < limb->length))
         return;
     const fusion_kind_t creased = torn ? FUSION_TORN : FUSION_CREASED;
-    seam.fusion = (fusion_t){groove > LEAST_GROOVE * length && !girdles ? creased : FUSION_DRAPED, joints[limb->joint].role,
-                             joints[seam.other].role, surface_to_world(&hide->first, v3_scale(sum, 1 / length)),
-                             length * hide->first.size};
+    seam.fusion = (fusion_t){groove > LEAST_GROOVE * length && !girdles ? creased : FUSION_DRAPED,
+                             joints[limb->joint].role, joints[seam.other].role,
+                             surface_to_world(&hide->first, v3_scale(sum, 1 / length)), length * hide->first.size};
     PUSH(arena, tracing->outline.seams, seam);
 }
 

@@ -128,7 +128,8 @@ static int nearest_on_rim(const rim_t *rim, vec3 place)
     return nearest;
 }
 
-static void close_side(severing_t *severing, const rim_t *rim, const membrane_t *membrane, const vec3 *normals, bool own)
+static void close_side(severing_t *severing, const rim_t *rim, const membrane_t *membrane, const vec3 *normals,
+                       bool own)
 {
     hide_t *hide = severing->hide;
     int *points = NEW(severing->scratch, int, membrane->points.count);

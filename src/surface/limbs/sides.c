@@ -8,8 +8,8 @@
 #define LEEWAY 1.5f      // how far the outline may stray from where the weights put it
 #define PERSUASION 0.6f  // a strip this wide, given to the wrong side, costs as much as a cut along it on flat skin
 #define CREASE_COST 0.1f // of a cut along the sharpest crease, against one on flat skin
-#define RIDGE_COST 3.0f // and of one across the sharpest ridge
-#define RAY_START 1e-3f // of the way to a bone
+#define RIDGE_COST 3.0f  // and of one across the sharpest ridge
+#define RAY_START 1e-3f  // of the way to a bone
 #define HAND_WIDTH 1.6f
 #define HAND_DOUBT 0.15f // what is left of the evidence against a triangle that may be the hand's
 
@@ -110,7 +110,8 @@ static void follow_creases(arena_t *arena, const hide_t *hide, const limb_t *lim
         if (numbers[t] < 0)
             continue;
         cut_node_t *node = &nodes[numbers[t]];
-        node->leaning = leaning(hide, limb, t, normals[t]) * v3_length(hide_area(hide, t)) / (PERSUASION * limb->radius);
+        node->leaning =
+            leaning(hide, limb, t, normals[t]) * v3_length(hide_area(hide, t)) / (PERSUASION * limb->radius);
         if (node->leaning < 0 && within_reach(&reach, hide_centre(hide, t)))
             node->leaning *= HAND_DOUBT;
         for (int k = 0; k < 3; k++) {
