@@ -1,166 +1,128 @@
 #include "body/hints.h"
 
-#include "base/json.h"
+#include "base/form.h"
 #include "base/number.h"
-#include "base/spelling.h"
 #include "body/plan_names.h"
 
-#include <string.h>
-
-enum { HINTS_VERSION = 1, MOST_HINTS = 4096 };
+enum { MOST_HINTS = 4096 };
 
 // Beyond any model, and small enough that squares stay finite as floats.
 static const double FARTHEST = 1e18;
 
-typedef struct {
-    arena_t *arena;
-    bytes_t text;
-    const json_t *tree;
-} parsing_t;
-
-static _Noreturn void refuse(arena_t *arena, const char *place, const char *problem)
+static vec3 read_vector(form_t form, const char *key)
 {
-    fail(arena_context(arena), FAILURE_INPUT, "%s: %s", place, problem);
-}
-
-// The word's position among `words`, which end with NULL.
-static int one_of(arena_t *arena, const char *place, const char *kind, const char *word, const char *const *words)
-{
-    spelling_t spelling = {.word = word};
-    const char *all = "use one of";
-    for (int i = 0; words[i]; i++) {
-        if (strcmp(word, words[i]) == 0)
-            return i;
-        spelling_offer(&spelling, words[i]);
-        all = arena_format(arena, "%s%s %s", all, i ? "," : "", words[i]);
-    }
-    refuse(arena, place,
-           arena_format(arena, "unknown %s '%s'; %s", kind, word, spelling_advice(arena, &spelling, all)));
-}
-
-static void check_keys(arena_t *arena, const char *place, const json_t *object, const char *const *keys)
-{
-    if (json_kind(object) != JSON_OBJECT)
-        refuse(arena, place, "expected an object in braces; --save-hints writes a file to start from");
-    for (json_member_t member = json_first(object); member.key; member = json_next(member))
-        (void)one_of(arena, place, "key", member.key, keys);
-}
-
-static const char *read_text(arena_t *arena, const char *place, const json_t *object, const char *key)
-{
-    const json_t *value = json_get(object, key);
-    if (value && json_kind(value) != JSON_STRING)
-        refuse(arena, place, arena_format(arena, "\"%s\" must be text in quotes", key));
-    return json_string(value, NULL);
-}
-
-static vec3 read_vector(arena_t *arena, const char *place, const json_t *object, const char *key)
-{
-    const json_t *array = json_get(object, key);
     vec3 vector;
-    for (int i = 0; i < 3; i++) {
-        const double value = json_number(json_at(array, i), NAN);
-        if (json_count(array) != 3 || !(fabs(value) < FARTHEST))
-            refuse(arena, place, arena_format(arena, "\"%s\" must be three numbers, such as [0, 1.5, 0]", key));
-        vector.at[i] = (float)value;
-    }
+    if (json_count(json_get(form.json, key)) != 3 || !form_numbers(form, key, vector.at, 3))
+        form_fail(form, "\"%s\" must be three numbers, such as [0, 1.5, 0]", key);
     return vector;
 }
 
 // A direction that is unit already is kept to the bit, so that a saved file gives the same rig.
-static vec3 read_direction(arena_t *arena, const char *path, const json_t *file, const char *key)
+static vec3 read_direction(form_t form, const char *key)
 {
-    if (!json_get(file, key))
+    if (!json_get(form.json, key))
         return v3(0, 0, 0);
-    const vec3 direction = read_vector(arena, path, file, key);
+    const vec3 direction = read_vector(form, key);
     if (v3_length(direction) == 0)
-        refuse(arena, path, arena_format(arena, "\"%s\" points nowhere; give a direction, or leave it out", key));
+        form_fail(form, "\"%s\" points nowhere; give a direction, or leave it out", key);
     return fabsf(v3_length(direction) - 1) < 1e-6f ? direction : v3_unit(direction);
 }
 
-static hint_t read_hint(arena_t *arena, const char *place, const json_t *entry)
+static hint_t read_joint(form_t entry)
 {
     static const char *const keys[] = {"role", "name", "position", "sides", NULL};
     static const char *const sides[] = {"one", "both", NULL};
-    check_keys(arena, place, entry, keys);
-    const char *role = read_text(arena, place, entry, "role"), *name = read_text(arena, place, entry, "name");
-    const char *side = read_text(arena, place, entry, "sides");
-    if (!role && !name)
-        refuse(arena, place, "say which joint, with \"role\" or \"name\"");
-    return (hint_t){.joint = role ? role : name,
-                    .place = place,
-                    .position = read_vector(arena, place, entry, "position"),
-                    .both_sides = side && one_of(arena, place, "value of \"sides\"", side, sides)};
+    form_allow(entry, keys);
+    const char *joint = form_text(entry, "role", form_text(entry, "name", NULL));
+    if (!joint)
+        form_fail(entry, "say which joint, with \"role\" or \"name\"");
+    const vec3 position = read_vector(entry, "position");
+    return (hint_t){joint, entry.place, position, form_choice(entry, "sides", sides, 0)};
 }
 
-static float read_size(arena_t *arena, const char *place, const json_t *object, const char *key)
+static float read_size(form_t form, const char *key)
 {
-    const double size = json_number(json_get(object, key), 0);
-    if (json_get(object, key) && !(size > 0 && size < FARTHEST))
-        refuse(arena, place, arena_format(arena, "\"%s\" must be a positive number of metres", key));
+    const double size = json_number(json_get(form.json, key), 0);
+    if (json_get(form.json, key) && !(size > 0 && size < FARTHEST))
+        form_fail(form, "\"%s\" must be a positive number of metres", key);
     return (float)size;
 }
 
-static feature_hint_t read_feature(arena_t *arena, const char *path, const json_t *face, const char *key)
+static feature_hint_t read_feature(form_t face, const char *key)
 {
     static const char *const keys[] = {"position", "width", "height", NULL};
-    const json_t *entry = json_get(face, key);
-    if (!entry)
+    const form_t entry = {face.arena, arena_format(face.arena, "%s.%s", face.place, key), json_get(face.json, key)};
+    if (!entry.json)
         return (feature_hint_t){0};
-    const char *place = arena_format(arena, "%s: face.%s", path, key);
-    check_keys(arena, place, entry, keys);
-    return (feature_hint_t){true, read_vector(arena, place, entry, "position"), read_size(arena, place, entry, "width"),
-                            read_size(arena, place, entry, "height")};
+    form_allow(entry, keys);
+    return (feature_hint_t){true, read_vector(entry, "position"), read_size(entry, "width"),
+                            read_size(entry, "height")};
 }
 
-static face_hints_t read_face(arena_t *arena, const char *path, const json_t *face)
+static face_hints_t read_face(form_t face)
 {
     static const char *const keys[] = {"left_eye", "right_eye", "mouth", NULL};
-    if (face)
-        check_keys(arena, arena_format(arena, "%s: face", path), face, keys);
-    return (face_hints_t){read_feature(arena, path, face, keys[0]), read_feature(arena, path, face, keys[1]),
-                          read_feature(arena, path, face, keys[2])};
+    form_allow(face, keys);
+    return (face_hints_t){read_feature(face, keys[0]), read_feature(face, keys[1]), read_feature(face, keys[2])};
 }
 
-static void check_version(arena_t *arena, const char *path, const json_t *file)
+static void read_part_mark(form_t entry, part_hint_t *hint)
 {
-    const double version = json_number(json_get(file, "version"), 0);
-    if (version > HINTS_VERSION)
-        refuse(arena, path, "these hints are for a newer Sinew; update it, or start again with --save-hints");
-    if (version != HINTS_VERSION)
-        refuse(arena, path, "a hints file needs \"version\": 1; --save-hints writes one to start from");
+    vec3 box[2];
+    float corners[6];
+    hint->object = form_text(entry, "object", NULL);
+    const bool boxed = form_numbers(entry, "box", corners, 6), pointed = json_get(entry.json, "point") != NULL;
+    if (boxed + pointed + (hint->object != NULL) > 1)
+        form_fail(entry, "give only one of \"box\", \"point\" and \"object\"");
+    hint->has_box = boxed || pointed;
+    if (!hint->has_box)
+        return;
+    for (int i = 0; i < 2; i++)
+        box[i] = boxed ? v3(corners[3 * i], corners[3 * i + 1], corners[3 * i + 2]) : read_vector(entry, "point");
+    hint->low = v3_min(box[0], box[1]);
+    hint->high = v3_max(box[0], box[1]);
 }
 
-static void parse_tree(void *argument)
+static part_hint_t read_part(form_t entry)
 {
-    parsing_t *parsing = argument;
-    parsing->tree = json_parse(parsing->arena, bytes_unmarked(parsing->text), JSON_DEFAULT_LIMITS);
+    static const char *const keys[] = {"name", "box",   "point",  "object", "type", "pivot",
+                                       "axis", "range", "parent", "rename", NULL};
+    static const char *const types[] = {"none", "fixed", "hinge", "spin", "slide", NULL}; // as in move_t
+    form_allow(entry, keys);
+    part_hint_t hint = {.name = form_text(entry, "name", ""), .place = entry.place};
+    if (!hint.name[0])
+        form_fail(entry, "say which part, with \"name\"");
+    read_part_mark(entry, &hint);
+    const int type = form_choice(entry, "type", types, -1);
+    hint.type = type < 0 ? MOVE_NONE : (move_t)type;
+    hint.dropped = type == MOVE_NONE;
+    hint.parent = form_text(entry, "parent", NULL);
+    hint.new_name = form_text(entry, "rename", NULL);
+    hint.axis = read_direction(entry, "axis");
+    hint.has_pivot = form_numbers(entry, "pivot", hint.pivot.at, 3);
+    hint.has_range = form_numbers(entry, "range", hint.range, 2);
+    if (hint.range[0] > 0 || hint.range[1] < 0)
+        form_fail(entry, "\"range\" is measured from the rest pose, so it must include 0, as [-0.5, 1.2] does");
+    return hint;
 }
 
 hints_t hints_parse(arena_t *arena, const char *path, bytes_t text)
 {
-    static const char *const keys[] = {"version", "plan", "up", "forward", "joints", "face", NULL};
-    parsing_t parsing = {arena, text, NULL};
-    context_t *context = arena_context(arena);
-    if (!context_try(context, parse_tree, &parsing))
-        fail(context, context->failure, "%s: %s", path, context->message);
-    const json_t *file = parsing.tree, *joints = json_get(file, "joints");
-    if (json_get(file, "version"))
-        check_version(arena, path, file); // first, since a newer file may well have other keys
-    check_keys(arena, path, file, keys);
-    check_version(arena, path, file);
-    const char *plan = read_text(arena, path, file, "plan");
-    const int choice = plan ? one_of(arena, path, "plan", plan, plan_choices) : 0;
+    static const char *const keys[] = {"version", "plan", "up", "forward", "joints", "face", "parts", NULL};
+    const form_t file = form_open(arena, path, text, "a hints file", HINTS_VERSION);
+    form_allow(file, keys);
+    const char *plan = form_text(file, "plan", NULL);
+    const int choice = plan ? form_word(file, "plan", plan, plan_choices) : 0;
     hints_t hints = {.plan_given = choice > 0,
                      .plan = choice > 0 ? choice - 1 : 0,
-                     .up = read_direction(arena, path, file, "up"),
-                     .forward = read_direction(arena, path, file, "forward"),
-                     .face = read_face(arena, path, json_get(file, "face"))};
-    if ((joints && json_kind(joints) != JSON_ARRAY) || json_count(joints) > MOST_HINTS)
-        refuse(arena, path,
-               arena_format(arena, "\"joints\" must be a list in square brackets, of at most %d", MOST_HINTS));
-    for (int i = 0; i < json_count(joints); i++)
-        PUSH(arena, hints.joints, read_hint(arena, arena_format(arena, "%s: joints[%d]", path, i), json_at(joints, i)));
+                     .up = read_direction(file, "up"),
+                     .forward = read_direction(file, "forward"),
+                     .face = read_face(form_field(file, "face"))};
+    const form_t joints = form_field(file, "joints"), parts = form_field(file, "parts");
+    for (int i = 0; i < form_count(joints, MOST_HINTS); i++)
+        PUSH(arena, hints.joints, read_joint(form_item(joints, i)));
+    for (int i = 0; i < form_count(parts, MOST_HINTS); i++)
+        PUSH(arena, hints.parts, read_part(form_item(parts, i)));
     return hints;
 }
 

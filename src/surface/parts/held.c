@@ -1,0 +1,178 @@
+// What a hand holds, or a forearm has strapped to it, moves with that bone alone and reaches farther than flesh does.
+#include "surface/parts/gear.h"
+
+#include "body/bearings.h"
+
+#define WHOLLY 0.9f // the share of a piece that one bone must carry
+#define FLAT 0.45f  // a shield is at least this wide for its length, and thinner than this for its width
+
+// In heights of the character.
+#define LONG 0.22f       // the least length of a thing that is held
+#define PAIRED_LONG 0.4f // that of one whose like is on the other arm, as a gauntlet's is
+#define TOUCH 0.01f
+#define LEAST_FIST 0.04f // the radii round the palm at which a fused thing may be cut off
+#define FIST_STEP 0.015f
+#define THICKEST_SHAFT 0.09f
+enum { FIST_RADII = 6 };
+
+typedef struct {
+    arena_t *arena;
+    partition_t *partition;
+    const wearer_t *wearer;
+    int bone, other_bone; // the same on the other side, or -1
+    vec3 grip;
+} arm_t;
+
+static float piece_length(const piece_t *piece)
+{
+    return v3_distance(piece->extent.low, piece->extent.high);
+}
+
+static bool has_twin(const arm_t *arm, const piece_t *piece)
+{
+    const pieces_t *pieces = &arm->wearer->pieces;
+    for (const piece_t *other = pieces->items; arm->other_bone >= 0 && other < pieces->items + pieces->count; other++)
+        if (fabsf(other->area - piece->area) < 0.03f * piece->area &&
+            carried_share(arm->partition, arm->wearer, other, arm->other_bone, false) > 0.5f)
+            return true;
+    return false;
+}
+
+// The corner of the part that is farthest from a place, across the two axes, which may be zero.
+static vec3 farthest_offset(const partition_t *partition, int part, vec3 from, vec3 first, vec3 second)
+{
+    vec3 best = v3(0, 0, 0);
+    for (int c = 0; c < 3 * partition->gathered.soup.triangle_count; c++) {
+        const vec3 offset = v3_reject(v3_reject(v3_sub(corner_place(partition, c), from), first), second);
+        if (partition->part_of[c / 3] == part && v3_length(offset) > v3_length(best))
+            best = offset;
+    }
+    return best;
+}
+
+static const char *name_by_shape(const partition_t *partition, int part)
+{
+    const extent_t extent = part_extent(partition, part);
+    const vec3 middle = v3_lerp(extent.low, extent.high, 0.5f), none = v3(0, 0, 0);
+    const vec3 length = farthest_offset(partition, part, middle, none, none);
+    const vec3 width = farthest_offset(partition, part, middle, v3_unit(length), none);
+    const vec3 depth = farthest_offset(partition, part, middle, v3_unit(length), v3_unit(width));
+    if (v3_length(width) < (1 - FLAT) * v3_length(length))
+        return "weapon";
+    return v3_length(depth) < (1 - FLAT) * v3_length(width) ? "shield" : "prop";
+}
+
+static void name_held(const arm_t *arm, int part)
+{
+    const bool left = arm->wearer->skeleton.joints.items[arm->bone].role.side == SIDE_LEFT;
+    arm->partition->parts.items[part].name =
+        arena_format(arm->arena, "%s_%s", name_by_shape(arm->partition, part), left ? "left" : "right");
+}
+
+static bool boxes_touch(extent_t a, extent_t b, float slack)
+{
+    return v3_largest(v3_max(v3_sub(a.low, b.high), v3_sub(b.low, a.high))) < slack;
+}
+
+// A long piece starts it, and the other pieces on the bone that touch it and are no part of the hand join it.
+static bool take_loose(const arm_t *arm)
+{
+    partition_t *partition = arm->partition;
+    const wearer_t *wearer = arm->wearer;
+    const bool is_hand = wearer->skeleton.joints.items[arm->bone].role.index > 1;
+    LIST(const piece_t *) lesser_pieces = {0};
+    int part = 0;
+    for (const piece_t *piece = wearer->pieces.items; piece < wearer->pieces.items + wearer->pieces.count; piece++) {
+        if (partition->part_of[piece->triangles[0]] ||
+            carried_share(partition, wearer, piece, arm->bone, false) < WHOLLY)
+            continue;
+        const bool socketed = carried_share(partition, wearer, piece, arm->bone, true) > WHOLLY;
+        const bool paired = !socketed && has_twin(arm, piece);
+        const float least = paired ? PAIRED_LONG : LONG;
+        if (piece_length(piece) > wearer->height * (socketed ? LONG / 2 : least) && (is_hand || !paired)) {
+            part = part ? part : add_gear(arm->arena, partition, "held", arm->grip);
+            give_piece(partition, piece, part);
+        } else if (!paired) {
+            PUSH(arm->arena, lesser_pieces, piece);
+        }
+    }
+    for (bool grew = part > 0; grew;) {
+        grew = false;
+        const extent_t extent = part_extent(partition, part);
+        for (int i = 0; i < lesser_pieces.count; i++)
+            if (!partition->part_of[lesser_pieces.items[i]->triangles[0]] &&
+                boxes_touch(extent, lesser_pieces.items[i]->extent, TOUCH * wearer->height)) {
+                give_piece(partition, lesser_pieces.items[i], part);
+                grew = true;
+            }
+    }
+    if (part)
+        name_held(arm, part);
+    return part > 0;
+}
+
+// How wide the piece is where it leaves the ball round the palm; INFINITY if it does not.
+static float shaft_width(const arm_t *arm, const piece_t *piece, float radius)
+{
+    extent_t rim = {v3(INFINITY, INFINITY, INFINITY), v3(-INFINITY, -INFINITY, -INFINITY)};
+    for (int i = 0; i < 3 * piece->count; i++) {
+        const vec3 place = corner_place(arm->partition, 3 * piece->triangles[i / 3] + i % 3);
+        if (v3_distance(place, arm->grip) < radius + TOUCH * arm->wearer->height)
+            rim = (extent_t){v3_min(rim.low, place), v3_max(rim.high, place)};
+    }
+    return v3_distance(rim.low, rim.high);
+}
+
+// Without the fist, a fused weapon falls off. The cut is clear if it goes through a thin shaft.
+static void take_fused(const arm_t *arm)
+{
+    partition_t *partition = arm->partition;
+    const float height = arm->wearer->height;
+    bool *outside = NEW(arm->arena, bool, partition->gathered.soup.triangle_count);
+    int part = 0;
+    for (int r = 0; r < FIST_RADII; r++) {
+        const float radius = height * (LEAST_FIST + FIST_STEP * (float)r);
+        for (int t = 0; t < partition->gathered.soup.triangle_count; t++)
+            outside[t] = !partition->part_of[t] && v3_distance(piece_triangle_middle(partition, t), arm->grip) > radius;
+        arena_t *scratch = arena_open(arm->arena);
+        const pieces_t pieces = body_pieces(scratch, partition, outside);
+        for (const piece_t *piece = pieces.items; piece != pieces.items + pieces.count; piece++)
+            if (piece_length(piece) > LONG * height && shaft_width(arm, piece, radius) < THICKEST_SHAFT * height &&
+                carried_share(partition, arm->wearer, piece, arm->bone, false) > WHOLLY) {
+                part = part ? part : add_gear(arm->arena, partition, "held", arm->grip);
+                give_piece(partition, piece, part);
+            }
+        arena_close(scratch);
+    }
+    if (part)
+        name_held(arm, part);
+}
+
+// A hand's bone may be no more than a wrist, or run on down a weapon, so its length is held to the forearm's.
+static vec3 grip_of(const skeleton_t *skeleton, int bone)
+{
+    const joint_t *joint = &skeleton->joints.items[bone];
+    role_t forearm = joint->role;
+    forearm.index = 1;
+    const int elbow = joint_of_role(skeleton, forearm);
+    if (elbow < 0 || elbow == bone)
+        return v3_lerp(joint->position, joint->tip, 0.5f);
+    const vec3 along = v3_sub(joint->position, skeleton->joints.items[elbow].position);
+    const float reach =
+        clamp(v3_distance(joint->position, joint->tip) / 2, 0.2f * v3_length(along), 0.4f * v3_length(along));
+    return v3_step(joint->position, v3_unit(along), reach);
+}
+
+void take_held(arena_t *arena, partition_t *partition, const wearer_t *wearer)
+{
+    const skeleton_t *skeleton = &wearer->skeleton;
+    for (int j = 0; j < skeleton->joints.count; j++) {
+        role_t role = skeleton->joints.items[j].role;
+        if (role.part != PART_ARM || role.index < 1 || carrying_bone(wearer, j) != j)
+            continue;
+        role.side = role.side == SIDE_LEFT ? SIDE_RIGHT : SIDE_LEFT;
+        const arm_t arm = {arena, partition, wearer, j, joint_of_role(skeleton, role), grip_of(skeleton, j)};
+        if (!take_loose(&arm) && role.index > 1)
+            take_fused(&arm);
+    }
+}
