@@ -124,7 +124,10 @@ void bearings_from_roles(skeleton_t *skeleton)
     const vec3 world_up = v3(0, 1, 0), left = nearest_axis(leftward(skeleton), NEAR_AXIS);
     const vec3 trunk = centre_of(skeleton, PART_SPINE, PART_NECK, 0, v3(0, 0, 0));
     const vec3 head = centre_of(skeleton, PART_HEAD, PART_HEAD, 0, trunk);
-    const vec3 ahead = v3_sub(head, centre_of(skeleton, PART_TAIL, PART_TAIL, 0, trunk));
+    const vec3 tail = centre_of(skeleton, PART_TAIL, PART_TAIL, 0, trunk);
+    // A snake that rears may draw its head back over its tail.
+    const bool rears = skeleton->plan == PLAN_SERPENTINE && v3_toward(tail, head).y > sqrtf(0.5f);
+    const vec3 ahead = v3_sub(rears && v3_distance(trunk, tail) > 0 ? trunk : head, tail);
     const vec3 feet = centre_of(skeleton, PART_LEG, PART_LEG, 1, trunk);
     vec3 up = v3_sub(centre_of(skeleton, PART_LEG, PART_LEG, 0, trunk), feet);
     if (skeleton->plan == PLAN_BIPED)

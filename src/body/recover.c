@@ -83,6 +83,15 @@ known_rig_t recover_rig(arena_t *arena, const document_t *document)
     return rig;
 }
 
+void report_unsure_roles(const known_rig_t *rig, findings_t *findings)
+{
+    if (rig->unsure)
+        findings_add(findings, SEVERITY_WARNING, "roles_unsure",
+                     "check each joint's role with `sinew convert --json`; `sinew rig --plan` makes a new rig",
+                     "the rig was read as %s, but its joints do not make its plan or its facing clear",
+                     plan_name(rig->skeleton.plan));
+}
+
 void document_keep_roles(arena_t *arena, document_t *document, const known_rig_t *rig)
 {
     for (int j = 0; j < rig->found.joint_count; j++) {

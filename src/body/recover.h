@@ -1,6 +1,7 @@
 // Tells what each joint of anyone's rig is for: by names where they help, and by shape where they do not.
 #pragma once
 
+#include "base/findings.h"
 #include "body/skeleton.h"
 #include "doc/rig.h"
 
@@ -20,6 +21,9 @@ typedef struct {
 // chain's indices run from 0 with no gaps, but it may be short, the two sides may differ, and any role may be missing.
 // A rig that is no creature's gets PLAN_CHAIN.
 known_rig_t recover_rig(arena_t *arena, const document_t *document);
+
+// Warns if the rig is `unsure`.
+void report_unsure_roles(const known_rig_t *rig, findings_t *findings);
 
 // Saves the roles and the plan in the document that the rig was recovered from, or in one derived from it.
 void document_keep_roles(arena_t *arena, document_t *document, const known_rig_t *rig);

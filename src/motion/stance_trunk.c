@@ -13,6 +13,7 @@ static const float BEAST_HEAD = 105 * DEGREES, BEAST_HEAD_PLAY = 25 * DEGREES;
 static const float FISH_CURVE = 8 * DEGREES; // of a bone from level, that is left alone
 static const float STRUT =
     28 * DEGREES;                      // a fish bends less at one joint: such a bone runs through its flesh at a slant
+static const float CROWN = 60 * DEGREES; // a snake's head bone that rises more runs to its crown, not to its snout
 static const float SHORT_BONE = 0.02f; // in sizes: too short for its direction to say how the flesh lies
 
 static bool is_trunk(role_t role)
@@ -202,7 +203,9 @@ static void lay_straight(stance_t *stance, int b)
     const float tolerance = stance->plan == PLAN_AQUATIC || part == PART_HEAD ? FISH_CURVE : 0;
     const float own = asinf(clamp(along.y, -1, 1));
     const bool is_strut = stance->plan == PLAN_AQUATIC && fabsf(own) > STRUT;
-    const float slope = is_strut ? own : angle_tolerated(own, tolerance);
+    const float rise = asinf(clamp(v3_toward(stance->bones[b].head, stance->bones[b].tip).y, -1, 1));
+    const bool to_crown = stance->plan == PLAN_SERPENTINE && part == PART_HEAD && rise > CROWN;
+    const float kept = is_strut ? own : angle_tolerated(own, tolerance), slope = to_crown ? rise : kept;
     stance_aim(stance, b, v3_step(v3_scale(ahead, cosf(slope)), BODY_UP, sinf(slope)));
 }
 

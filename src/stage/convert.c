@@ -119,6 +119,8 @@ static document_t *fit_rig(const job_t *job, document_t *document, known_rig_t *
                          "the model has no rig, so no names, root or rest pose were applied");
         return document;
     }
+    if (settings->names || settings->root || settings->rest || text_equal(job->extension, ".vrm"))
+        report_unsure_roles(rig, job->findings);
     document_keep_roles(job->arena, document, rig);
     if (settings->rest && document_triangle_count(job->scratch, document))
         document = with_rest(job, document, rig, settings->rest - 1);

@@ -93,6 +93,7 @@ static document_t *freeze_frame(job_t *job, const settings_t *settings)
 static document_t *change_rest(job_t *job, const settings_t *settings)
 {
     const known_rig_t rig = recover_rig(job->scratch, job->document);
+    report_unsure_roles(&rig, job->findings);
     const rest_t usual = rig.skeleton.plan == PLAN_BIPED ? REST_T : REST_NEUTRAL;
     const rest_t rest = settings->rest ? (rest_t)(settings->rest - 1) : usual;
     // Weights that the model came with are someone's work, and stay.

@@ -77,6 +77,16 @@ typedef struct {
     bool phong, glossy; // glossy: its roughness runs the other way
 } shading_t;
 
+// A map may stay connected while its switch is off: Maya|use_ao_map for Maya|TEX_ao_map, and NAME_on in 3ds Max.
+static bool is_switched_off(const fbx_reader_t *reader, const fbx_object_t *object, const char *map)
+{
+    static const char STINGRAY[] = "Maya|TEX_";
+    const char *name = text_starts_with(map, STINGRAY)
+                           ? arena_format(reader->scratch, "Maya|use_%s", map + strlen(STINGRAY))
+                           : arena_format(reader->scratch, "%s_on", map);
+    return fbx_property_number(object, name, 1) == 0;
+}
+
 // Blender keeps metalness and roughness in Phong's reflection and shininess. From other programs, those mean what they
 // say.
 static shading_t shading_of(fbx_reader_t *reader, const fbx_object_t *object)
@@ -96,7 +106,8 @@ static shading_t shading_of(fbx_reader_t *reader, const fbx_object_t *object)
         shading.names[OCCLUSION].maps[0] = "AmbientColor";
     for (slot_t slot = 0; slot < SLOT_COUNT; slot++) {
         for (int i = 0; i < 2 && !shading.textures[slot]; i++)
-            shading.textures[slot] = fbx_texture_on(reader, object, shading.names[slot].maps[i]);
+            if (shading.names[slot].maps[i] && !is_switched_off(reader, object, shading.names[slot].maps[i]))
+                shading.textures[slot] = fbx_texture_on(reader, object, shading.names[slot].maps[i]);
         shading.images[slot] = fbx_image_of(reader, shading.textures[slot]);
     }
     return shading;

@@ -21,6 +21,18 @@ static mat4 bind_matrix(const fbx_writer_t *writer, const skin_t *skin, int join
     return mat4_invert(&inverse, &matrix) ? matrix : writer->tree.world[skin->joints[joint]];
 }
 
+static bool is_sheared(const mat4 *matrix)
+{
+    static const float SQUARE = 1e-3f; // the cosine between two axes that is taken for rounding
+    vec3 axes[3];
+    for (int i = 0; i < 3; i++)
+        axes[i] = v3_unit(v3((float)matrix->at[4 * i], (float)matrix->at[4 * i + 1], (float)matrix->at[4 * i + 2]));
+    for (int i = 0; i < 3; i++)
+        if (fabsf(v3_dot(axes[i], axes[(i + 1) % 3])) > SQUARE)
+            return true;
+    return false;
+}
+
 static const cluster_t *sort_into_clusters(arena_t *arena, const polymesh_t *polymesh, int joint_count)
 {
     cluster_t *clusters = NEW(arena, cluster_t, joint_count);
@@ -65,6 +77,11 @@ void fbx_write_skin(fbx_writer_t *writer, int node, const polymesh_t *polymesh, 
         const fbx_written_t cluster =
             fbx_add_object(writer, "Deformer", fbx_node_name(writer, skin->joints[j]), "SubDeformer", "Cluster");
         const mat4 inverse = skin_inverse_bind(skin, j), bind = bind_matrix(writer, skin, j);
+        if (clusters[j].count && is_sheared(&bind))
+            findings_add(writer->writing->findings, SEVERITY_WARNING, "shear_lost",
+                         "apply the skeleton's scale in a modelling tool, or save as .glb",
+                         "the joint \"%s\" is bound with a shear, which FBX importers drop, so its skin will be distorted",
+                         fbx_node_name(writer, skin->joints[j]));
         PUT(cluster.draft, "Version", as_int(100));
         PUT(cluster.draft, "UserData", as_text(""), as_text(""));
         if (clusters[j].count) {

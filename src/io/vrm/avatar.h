@@ -105,6 +105,9 @@ void humanoid_give_roles(arena_t *arena, document_t *document, const humanoid_t 
 // Leaves out a joint that does not hang from the bone that VRM puts above it.
 humanoid_t humanoid_of_rig(const document_t *document, const known_rig_t *rig);
 
+// The same, for the bones that `humanoid` has no node for yet.
+void humanoid_fill(const document_t *document, const known_rig_t *rig, humanoid_t *humanoid);
+
 // The first bone that 1.0 requires and it lacks, or -1.
 int humanoid_lack(const humanoid_t *humanoid);
 
@@ -114,6 +117,9 @@ int add_tail_node(arena_t *arena, document_t *document, int parent, vec3 offset)
 
 // Adds the spine, and for 0.x the chest and the neck, as weightless nodes where the rig has none.
 void humanoid_complete(arena_t *arena, document_t *document, humanoid_t *humanoid, vrm_version_t version);
+
+// Adds the lower bones that a limb lacks, as weightless nodes along its last one. Each limb has its upper bone.
+void humanoid_complete_limbs(writing_t *writing, document_t *document, const known_rig_t *rig, humanoid_t *humanoid);
 
 // Turns the document half round, between 0.x's facing and ours. Unless it has clips, no joint is left with a rotation
 // or a scale.
@@ -153,7 +159,7 @@ void springs_follow(arena_t *arena, document_t *document, const moves_t *moves, 
 // meta.c
 void meta_fill(writing_t *writing, json_t *vrm, const vrm_options_t *options);
 void meta_upgrade(arena_t *arena, const document_t *document, const json_t *old, json_t *vrm);
-void meta_downgrade(arena_t *arena, document_t *document, const json_t *vrm, json_t *old);
+void meta_downgrade(writing_t *writing, document_t *document, const json_t *vrm, json_t *old);
 
 // expressions.c: binds morph targets with known names to the preset expressions that move nothing yet
 void expressions_from_morphs(arena_t *arena, const document_t *document, json_t *vrm);

@@ -93,24 +93,33 @@ void humanoid_give_roles(arena_t *arena, document_t *document, const humanoid_t 
     }
 }
 
-humanoid_t humanoid_of_rig(const document_t *document, const known_rig_t *rig)
+void humanoid_fill(const document_t *document, const known_rig_t *rig, humanoid_t *humanoid)
 {
     int last = BONE_UPPER_CHEST; // of a longer spine, the upper chest is the top bone and the chest is half way up
     while (joint_with_role(&rig->skeleton, (role_t){PART_SPINE, .index = last + 1}) >= 0)
         last++;
-    humanoid_t humanoid;
     for (int b = 0; b < BONE_COUNT; b++) {
+        if (humanoid->nodes[b] >= 0)
+            continue;
         role_t role = bone_role(b);
         if (b == BONE_CHEST || b == BONE_UPPER_CHEST)
             role.index = b == BONE_CHEST ? (last + 1) / 2 : last;
         const int joint = joint_with_role(&rig->skeleton, role);
         int above = bone_above(b);
         const bool needs_parent = b == BONE_UPPER_CHEST || limb_of(b) >= LIMB_THUMB;
-        while (above > BONE_HIPS && humanoid.nodes[above] < 0 && !needs_parent)
+        while (above > BONE_HIPS && humanoid->nodes[above] < 0 && !needs_parent)
             above = bone_above(above);
         const int node = joint < 0 ? -1 : rig->found.joints[joint].node;
-        humanoid.nodes[b] = above < 0 || node_is_under(document, node, humanoid.nodes[above]) ? node : -1;
+        humanoid->nodes[b] = above < 0 || node_is_under(document, node, humanoid->nodes[above]) ? node : -1;
     }
+}
+
+humanoid_t humanoid_of_rig(const document_t *document, const known_rig_t *rig)
+{
+    humanoid_t humanoid;
+    for (int b = 0; b < BONE_COUNT; b++)
+        humanoid.nodes[b] = -1;
+    humanoid_fill(document, rig, &humanoid);
     return humanoid;
 }
 

@@ -76,6 +76,68 @@ void humanoid_complete(arena_t *arena, document_t *document, humanoid_t *humanoi
             insert_bone(arena, document, humanoid, BONES[i]);
 }
 
+// From a joint to the end of its bone, in its own frame: to its children's middle, or else to its tip.
+static vec3 bone_reach(arena_t *arena, const document_t *document, const known_rig_t *rig, int node)
+{
+    vec3 sum = v3(0, 0, 0), tip = sum;
+    int children = 0;
+    const mat4 world = tree_of(arena, document).world[node];
+    mat4 inverse;
+    mat4_invert(&world, &inverse);
+    for (int j = 0; j < rig->found.joint_count; j++) {
+        const int own = rig->found.joints[j].node;
+        if (own == node)
+            tip = mat4_point(&inverse, rig->skeleton.joints.items[j].tip);
+        if (document->nodes.items[own].parent == node && rig->skeleton.joints.items[j].role.digit) {
+            sum = v3_add(sum, document->nodes.items[own].local.translation);
+            children++;
+        }
+    }
+    const transform_t *local = &document->nodes.items[node].local;
+    const vec3 onward = quat_rotate(quat_inverse(local->rotation), local->translation);
+    tip = children ? v3_scale(sum, 1 / (float)children) : tip;
+    return v3_length(tip) > 0.01f * v3_length(onward) ? tip : onward;
+}
+
+// `upper` is the limb's first bone. Its digits pass to a new hand or foot. Returns whether a bone was added.
+static bool complete_limb(writing_t *writing, document_t *document, const known_rig_t *rig, humanoid_t *humanoid,
+                          int upper)
+{
+    static const float WRIST = 0.8f; // of the way along the last bone; a knee or an elbow lies half way to that
+    arena_t *arena = writing->arena;
+    const int last = upper + 2;
+    if (humanoid->nodes[last] >= 0)
+        return false;
+    const int first = humanoid->nodes[upper + 1] < 0 ? upper + 1 : last, parent = humanoid->nodes[first - 1];
+    const vec3 offset = v3_scale(bone_reach(arena, document, rig, parent), WRIST);
+    for (int bone = first; bone <= last; bone++) {
+        const char *name = bone_name(arena, bone, VRM_VERSION_1);
+        humanoid->nodes[bone] = add_child(arena, document, name, humanoid->nodes[bone - 1],
+                                          v3_scale(offset, 1 / (float)(last - first + 1)));
+        findings_add(writing->findings, SEVERITY_WARNING, "bone_added", "`sinew rig` makes a rig that bends there",
+                     "VRM requires a %s and the rig has none, so one was added with no weight", name);
+    }
+    for (int j = 0; j < rig->found.joint_count; j++) {
+        const int node = rig->found.joints[j].node;
+        if (document->nodes.items[node].parent == parent && rig->skeleton.joints.items[j].role.digit) {
+            document->nodes.items[node].parent = humanoid->nodes[last];
+            shift_node(arena, document, node, v3_scale(offset, -1));
+        }
+    }
+    return true;
+}
+
+void humanoid_complete_limbs(writing_t *writing, document_t *document, const known_rig_t *rig, humanoid_t *humanoid)
+{
+    bool added = false;
+    for (int side = BONE_LEFT; side < BONE_COUNT; side += LIMB_COUNT) {
+        added |= complete_limb(writing, document, rig, humanoid, side + LIMB_UPPER_LEG);
+        added |= complete_limb(writing, document, rig, humanoid, side + LIMB_UPPER_ARM);
+    }
+    if (added)
+        humanoid_fill(document, rig, humanoid);
+}
+
 // `changes` take a point from each node's old frame to its new one.
 static void rebind(arena_t *arena, skin_t *skin, const mat4 *changes)
 {

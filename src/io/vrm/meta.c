@@ -147,8 +147,25 @@ static const char *joined(arena_t *arena, const json_t *list)
     return text;
 }
 
-void meta_downgrade(arena_t *arena, document_t *document, const json_t *vrm, json_t *old)
+// 0.x has no field for these, and a reader must take them from the licence that the avatar names.
+static void report_lost_terms(writing_t *writing, const json_t *meta, const char *licence)
 {
+    unsigned said = BIT(EVERYONE) | BIT(LICENSEES) | BIT(PROFIT) | BIT(VIOLENCE) | BIT(SEXUAL);
+    for (int i = 0; i < COUNT_OF(LICENCES); i++)
+        said |= text_equal(licence, LICENCES[i].old_name) ? LICENCES[i].permits : 0;
+    for (unsigned i = 0; i < VRM_PERMIT_COUNT; i++) {
+        const bool granted = GRANTS[i].value ? text_starts_with(text_in(meta, GRANTS[i].key), GRANTS[i].value)
+                                             : json_boolean(json_get(meta, GRANTS[i].key), false);
+        if (granted && !(said >> i & 1U))
+            findings_add(writing->findings, SEVERITY_WARNING, "permission_lost",
+                         "state it in a licence, and give that with --licence-url",
+                         "VRM 0.x cannot hold the permission \"%s\"", GRANTS[i].key);
+    }
+}
+
+void meta_downgrade(writing_t *writing, document_t *document, const json_t *vrm, json_t *old)
+{
+    arena_t *arena = writing->arena;
     const json_t *from = json_get(vrm, "meta");
     json_t *meta = json_put_object(arena, old, "meta");
     for (const word_t *word = TEXTS; word->now; word++)
@@ -165,6 +182,7 @@ void meta_downgrade(arena_t *arena, document_t *document, const json_t *vrm, jso
     for (int i = 0; i < COUNT_OF(LICENCES); i++)
         name = text_equal(text_in(from, "otherLicenseUrl"), LICENCES[i].url) ? LICENCES[i].old_name : name;
     json_put_string(arena, meta, "licenseName", name);
+    report_lost_terms(writing, from, name);
     if (shared && !json_get(from, "otherLicenseUrl"))
         json_put_string(arena, meta, "otherLicenseUrl", VRM_LICENCE);
     const int image = index_below(json_get(from, "thumbnailImage"), document->images.count);

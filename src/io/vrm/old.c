@@ -147,7 +147,7 @@ void avatar_downgrade(writing_t *writing, document_t *document)
     json_put_string(arena, old, "exporterVersion", "Sinew");
     json_put_string(arena, old, "specVersion", "0.0");
     name_materials(arena, document);
-    meta_downgrade(arena, document, vrm, old);
+    meta_downgrade(writing, document, vrm, old);
     downgrade_humanoid(arena, &humanoid, old);
     downgrade_view(arena, document, vrm, humanoid.nodes[BONE_HEAD], json_put_object(arena, old, "firstPerson"));
     expressions_downgrade(writing, document, vrm, old);

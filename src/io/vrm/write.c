@@ -28,6 +28,20 @@ static vec3 bone_place(const avatar_t *avatar, int bone)
     return mat4_translation(&world);
 }
 
+// A spine can be added, and so can the end of a limb.
+static int lack_beyond_repair(humanoid_t humanoid)
+{
+    static const int LIMBS[] = {BONE_LEFT + LIMB_UPPER_LEG, BONE_LEFT + LIMB_UPPER_ARM, BONE_RIGHT + LIMB_UPPER_LEG,
+                                BONE_RIGHT + LIMB_UPPER_ARM};
+    humanoid.nodes[BONE_SPINE] = humanoid.nodes[BONE_HIPS];
+    for (int i = 0; i < COUNT_OF(LIMBS); i++) {
+        int *limb = &humanoid.nodes[LIMBS[i]];
+        if (limb[2] < 0)
+            limb[1] = limb[2] = limb[0];
+    }
+    return humanoid_lack(&humanoid);
+}
+
 static void find_humanoid(avatar_t *avatar, const known_rig_t *rig)
 {
     context_t *context = arena_context(avatar->arena);
@@ -42,9 +56,7 @@ static void find_humanoid(avatar_t *avatar, const known_rig_t *rig)
         humanoid_read(avatar->arena, avatar->document, extension_of(avatar->document->source, "VRMC_vrm"));
     if (humanoid_lack(&avatar->humanoid) >= 0)
         avatar->humanoid = humanoid_of_rig(avatar->document, rig);
-    humanoid_t whole = avatar->humanoid;
-    whole.nodes[BONE_SPINE] = whole.nodes[BONE_HIPS]; // one can be added
-    const int lack = humanoid_lack(&whole);
+    const int lack = lack_beyond_repair(avatar->humanoid);
     if (lack >= 0)
         fail(context, FAILURE_INPUT,
              "a VRM needs a %s joint in one chain with the hips, and this rig has none; run `sinew rig` on the model",
@@ -75,7 +87,7 @@ static void stand(avatar_t *avatar, const known_rig_t *rig)
     arena_t *arena = avatar->arena;
     const bool was_avatar = extension_of(avatar->document->source, "VRMC_vrm");
     const vec3 left = v3_cross(rig->skeleton.up, rig->skeleton.forward);
-    if (!was_avatar || !is_in_t_pose(avatar, left))
+    if (!was_avatar || humanoid_lack(&avatar->humanoid) >= 0 || !is_in_t_pose(avatar, left))
         avatar->document = document_set_rest(arena, avatar->document, rig, REST_T, avatar->writing->findings).document;
     else if (rig->skeleton.up.y > STRAIGHT_ENOUGH && rig->skeleton.forward.z > STRAIGHT_ENOUGH &&
              is_grounded(avatar, rig))
@@ -178,6 +190,7 @@ static void describe(avatar_t *avatar)
     if (!json_get(extensions, "VRMC_springBone"))
         springs_build(arena, avatar->document, &rig, extensions, NULL);
     describe_face(avatar, &rig, vrm);
+    humanoid_complete_limbs(avatar->writing, avatar->document, &rig, &avatar->humanoid);
     humanoid_complete(arena, avatar->document, &avatar->humanoid, (vrm_version_t)avatar->options.version);
     humanoid_put(arena, vrm, &avatar->humanoid);
     if (avatar->options.toon)
