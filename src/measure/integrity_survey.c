@@ -50,6 +50,7 @@ survey_t *survey_scene(arena_t *arena, const document_t *document, const gathere
     survey->gathered = gathered;
     read_purposes(arena, survey, document);
     survey_weld(arena, survey, merge_distance);
+    survey_doubles(arena, survey);
     checkpoint(arena_context(arena), "checking the mesh", 0.3);
     survey_shells(arena, survey);
     survey_facing(arena, survey);

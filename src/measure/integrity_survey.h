@@ -74,10 +74,15 @@ const box_tree_t *survey_tree(arena_t *arena, survey_t *survey);
 
 // Its steps, in order.
 void survey_weld(arena_t *arena, survey_t *survey, float merge_distance);
+void survey_doubles(arena_t *arena, survey_t *survey);
 void survey_shells(arena_t *arena, survey_t *survey);
 void survey_facing(arena_t *arena, survey_t *survey);
 void survey_loops(arena_t *arena, survey_t *survey);
 void survey_strays(arena_t *arena, survey_t *survey);
+
+// After triangles have been set aside, the rings must be found again.
+void survey_set_aside(survey_t *survey, int triangle, triangle_state_t state);
+void survey_find_rings(arena_t *arena, survey_t *survey);
 
 // The `from_behind` of the hit is as it will be once the triangles are turned.
 hit_t survey_cast(const survey_t *survey, vec3 from, vec3 direction, float end, int skipped);

@@ -1,4 +1,4 @@
-// Joins the points that are one, and sets aside the triangles that add nothing to the surface.
+// Joins the points that are one, and finds the triangles that have no area.
 #include "measure/integrity_survey.h"
 
 #include "geom/sets.h"
@@ -9,7 +9,7 @@ static const float CRACK_WIDTH = 5e-5f;   // a tenth of a millimetre on a person
 static const float ROUNDING = 2e-6f;      // points this near differ only by how they were stored
 static const float SLIVER_HEIGHT = 5e-7f; // a few steps of a float
 static const float NEEDLE_WIDTH = 3e-5f;  // a sliver with a side this short loses that side
-enum { MOST_COMPARED = 64 };              // faces on an edge, or points in a cell
+enum { MOST_COMPARED = 64 };              // points in a cell
 
 static size_t cell_slot(const int cell[3], size_t slots)
 {
@@ -45,7 +45,7 @@ static int *find_leaders(arena_t *arena, const surface_t *surface, const bool *c
     return leaders;
 }
 
-static void set_aside(survey_t *survey, int triangle, triangle_state_t state)
+void survey_set_aside(survey_t *survey, int triangle, triangle_state_t state)
 {
     int *own = survey->surface.corners + 3 * triangle;
     own[1] = own[2] = own[0];
@@ -65,7 +65,7 @@ static void join_points(survey_t *survey, int *sets)
         for (int k = 0; k < 3; k++)
             own[k] = surface->point_of[survey->gathered->soup.corners[3 * t + k]];
         if (own[0] == own[1] || own[1] == own[2] || own[2] == own[0])
-            set_aside(survey, t, TRIANGLE_COLLAPSED);
+            survey_set_aside(survey, t, TRIANGLE_COLLAPSED);
     }
 }
 
@@ -102,7 +102,7 @@ static void find_slivers(arena_t *arena, arena_t *scratch, survey_t *survey)
         join_points(survey, sets);
 }
 
-static void find_rings(arena_t *arena, survey_t *survey)
+void survey_find_rings(arena_t *arena, survey_t *survey)
 {
     const surface_t *surface = &survey->surface;
     survey->rings = edge_rings(arena, surface->corners, surface->triangle_count, surface->point_count);
@@ -147,77 +147,7 @@ static void close_cracks(arena_t *arena, arena_t *scratch, survey_t *survey)
             PUSH(arena, survey->cracks, c);
     }
     join_points(survey, sets);
-    find_rings(arena, survey);
-}
-
-// Another triangle of the same object on the same three points, wound the same way or against it; or -1.
-static int find_double(const survey_t *survey, int triangle, bool same_way)
-{
-    const int *corners = survey->surface.corners, side = 3 * triangle;
-    const purpose_t *own = survey_purpose(survey, triangle);
-    for (int c = survey->rings[side], n = 0; c != side && n < MOST_COMPARED; c = survey->rings[c], n++)
-        if (corners[previous_corner(c)] == corners[side + 2] && (corners[c] == corners[side]) == same_way &&
-            survey_purpose(survey, c / 3)->node == own->node &&
-            (!same_way || (c > side && survey_purpose(survey, c / 3)->material == own->material)))
-            return c / 3;
-    return -1;
-}
-
-static bool drop_repeats(survey_t *survey)
-{
-    bool any = false;
-    for (int t = 0; t < survey->surface.triangle_count; t++) {
-        const int repeat = survey->states[t] == TRIANGLE_COLLAPSED ? -1 : find_double(survey, t, true);
-        if (repeat >= 0) {
-            survey->states[repeat] = TRIANGLE_REPEAT;
-            any = true;
-        }
-    }
-    for (int t = 0; any && t < survey->surface.triangle_count; t++)
-        if (survey->states[t] == TRIANGLE_REPEAT)
-            set_aside(survey, t, TRIANGLE_REPEAT);
-    return any;
-}
-
-// Faces that stand back to back form regions. One that touches nothing is a card. One that has a single face to carry
-// it on is a patch of surface stored twice. Any other is a wall or a flap, whose edges are not manifold.
-static bool sort_twins(arena_t *scratch, survey_t *survey)
-{
-    enum { ATTACHED = 1, CARRIED_ON = 2 };
-    const int count = survey->surface.triangle_count;
-    LIST(int) paired = {0};
-    int *twins = NEW(scratch, int, count); // plus one
-    for (int t = 0; t < count; t++) {
-        const int twin = survey->states[t] == TRIANGLE_LIVE ? find_double(survey, t, false) : -1;
-        if (twin >= 0) {
-            twins[t] = twin + 1;
-            PUSH(scratch, paired, t);
-        }
-    }
-    if (!paired.count)
-        return false;
-    int *regions = sets_create(scratch, count);
-    unsigned *traits = NEW(scratch, unsigned, count);
-    for (int i = 0; i < 3 * paired.count; i++) {
-        const int t = paired.items[i / 3], side = 3 * t + i % 3;
-        int others = 0;
-        for (int c = survey->rings[side], n = 0; c != side && n < MOST_COMPARED; c = survey->rings[c], n++)
-            if (twins[c / 3])
-                sets_join(regions, t, c / 3);
-            else
-                others += survey_purpose(survey, c / 3)->node == survey_purpose(survey, t)->node;
-        traits[t] |= (others ? ATTACHED : 0U) | (others % 2 ? CARRIED_ON : 0U);
-    }
-    for (int i = 0; i < paired.count; i++)
-        traits[sets_find(regions, paired.items[i])] |= traits[paired.items[i]];
-    for (int i = 0; i < paired.count; i++) {
-        const int t = paired.items[i];
-        const unsigned region = traits[sets_find(regions, t)];
-        survey->cards += !region && regions[t] == t;
-        if (!region || ((region & CARRIED_ON) && twins[t] <= t))
-            set_aside(survey, t, region ? TRIANGLE_REPEAT : TRIANGLE_CARD);
-    }
-    return true;
+    survey_find_rings(arena, survey);
 }
 
 void survey_weld(arena_t *arena, survey_t *survey, float merge_distance)
@@ -233,11 +163,7 @@ void survey_weld(arena_t *arena, survey_t *survey, float merge_distance)
     else if (any_collapsed)
         join_points(survey, NULL);
     find_slivers(arena, scratch, survey);
-    find_rings(arena, survey);
+    survey_find_rings(arena, survey);
     close_cracks(arena, scratch, survey);
-    if (drop_repeats(survey))
-        find_rings(arena, survey);
-    if (sort_twins(scratch, survey))
-        find_rings(arena, survey);
     arena_close(scratch);
 }

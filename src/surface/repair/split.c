@@ -33,14 +33,27 @@ static void list_fan(const mending_t *mending, int first, bool *seen, corners_t 
     }
 }
 
-// Toward the fan's own faces and into the solid behind them, which is away from the others.
+// Whether a face of the same shell lies flat against this one, as on a sheet with two sides and no thickness.
+static bool is_backed(const survey_t *survey, int corner)
+{
+    enum { MOST_COMPARED = 8 };
+    const vec3 normal = survey_normal(survey, corner / 3);
+    for (int k = 0, side = corner; k < 2; k++, side = previous_corner(corner))
+        for (int c = survey->rings[side], n = 0; c != side && n < MOST_COMPARED; c = survey->rings[c], n++)
+            if (survey->shell_of[c / 3] == survey->shell_of[corner / 3] &&
+                v3_dot(normal, survey_normal(survey, c / 3)) < -0.95f)
+                return true;
+    return false;
+}
+
+// Toward the fan's own faces and into the solid behind them, which is away from the others. With no solid there, out.
 static vec3 way_clear(const survey_t *survey, const corners_t *fan)
 {
     vec3 way = v3(0, 0, 0);
     for (int i = 0; i < fan->count; i++) {
         const int c = fan->items[i];
         way = v3_add(way, v3_toward(survey_point(survey, c), survey_centre(survey, c / 3)));
-        way = v3_step(way, survey_normal(survey, c / 3), -0.5f);
+        way = v3_step(way, survey_normal(survey, c / 3), is_backed(survey, c) ? 0.5f : -0.5f);
     }
     return v3_length(way) > 0 ? v3_unit(way) : v3(0, 1, 0);
 }
