@@ -116,6 +116,8 @@ static void fit_creature(draft_t *draft, const fit_options_t *options, fit_t *fi
     fit_extras(draft);
     stake_claims(draft);
     const float plan_chance = options->plan_given ? 1 - reading->plans[NO_CREATURE] : reading->plans[plan];
+    fit->creature_chance = 1 - reading->plans[NO_CREATURE];
+    fit->bearing_chance = bearing_chance;
     fit->confidence = draft_confidence(draft, plan_chance, bearing_chance);
     fit->plan_unsure |= !options->plan_given && plan == PLAN_BIPED && fit->confidence < NO_FIT;
 }

@@ -24,6 +24,8 @@ typedef struct {
     float confidence;    // that the skeleton is usable as it is, from 0 to 1
     bool plan_unsure;    // no plan fitted well, so the skeleton is a biped's
     plan_t runner_up;
+    float creature_chance; // that the anatomy network gives the shape's being of any plan
+    float bearing_chance;  // that it stands and faces as the skeleton does
 } fit_t;
 
 // Under this, a fit deserves a finding.

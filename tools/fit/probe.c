@@ -1,6 +1,7 @@
 // Lets the fitting scripts see a mesh exactly as the rigger does. probe.py is the other side.
 #include "body/description.h"
 #include "skin/evidence.h"
+#include "surface/creature.h"
 
 #include <string.h>
 
@@ -26,6 +27,11 @@ typedef struct {
     int *contenders;
     float *features;
 } bond_probe_t;
+
+typedef struct {
+    soup_t soup;
+    float *cues;
+} cue_probe_t;
 
 typedef struct {
     context_t context;
@@ -79,6 +85,16 @@ static void probe_bonds(void *argument)
     }
 }
 
+static void probe_cues(void *argument)
+{
+    call_t *call = argument;
+    const cue_probe_t *probe = call->probe;
+    arena_t *arena = call->arena = arena_create(&call->context);
+    const surface_t surface = surface_weld(arena, &probe->soup);
+    const fit_t fit = fit_skeleton(arena, &surface, &(fit_options_t){.no_fingers = true});
+    creature_cues(arena, &surface, &fit, probe->cues);
+}
+
 static bool run(void (*body)(void *), void *probe)
 {
     call_t call = {.probe = probe};
@@ -98,4 +114,10 @@ bool sinew_probe_shape(shape_probe_t *probe)
 bool sinew_probe_bonds(bond_probe_t *probe)
 {
     return run(probe_bonds, probe);
+}
+
+__attribute__((visibility("default"))) bool sinew_probe_cues(cue_probe_t *probe);
+bool sinew_probe_cues(cue_probe_t *probe)
+{
+    return run(probe_cues, probe);
 }

@@ -12,6 +12,7 @@ import numpy as np
 ROOT = Path(__file__).resolve().parents[2]
 MOST_NODES, NODE_FEATURES, CIRCLES = 160, 72, 3  # as in limb_graph.h and description.h
 CONTENDERS, BOND_FEATURES = 6, 40  # as in evidence.h
+CUE_COUNT = 6  # as in creature.h
 
 
 class Soup(ctypes.Structure):
@@ -46,6 +47,10 @@ class BondProbe(ctypes.Structure):
         ("contenders", ctypes.c_void_p),
         ("features", ctypes.c_void_p),
     ]
+
+
+class CueProbe(ctypes.Structure):
+    _fields_ = [("soup", Soup), ("cues", ctypes.c_void_p)]
 
 
 @dataclass
@@ -104,3 +109,12 @@ def bonds(
     if not library().sinew_probe_bonds(ctypes.byref(probe)) & 1:
         raise ValueError("the mesh could not be analysed")
     return contenders, features
+
+
+def creature_cues(points: np.ndarray, triangles: np.ndarray) -> np.ndarray:
+    points, triangles = np.ascontiguousarray(points, np.float32), np.ascontiguousarray(triangles, np.int32)
+    cues = np.zeros(CUE_COUNT, np.float32)
+    probe = CueProbe(Soup(points.ctypes.data, triangles.ctypes.data, len(points), len(triangles)), cues.ctypes.data)
+    if not library().sinew_probe_cues(ctypes.byref(probe)) & 1:
+        raise ValueError("the mesh could not be analysed")
+    return cues
