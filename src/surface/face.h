@@ -13,6 +13,7 @@ typedef struct {
     float depth; // z, in metres
     vec3 color;  // sRGB, unlit
     int material;
+    int piece; // the same for all of one connected surface
 } portrait_pixel_t;
 
 // The head from the front, with no perspective. Rows run upwards.
@@ -37,8 +38,11 @@ static inline const portrait_pixel_t *portrait_at(const portrait_t *portrait, fl
 typedef struct {
     float x, y;
     float half_width, half_height; // 0 if it was not found
-    bool guessed;                  // from hollows or proportions alone
+    bool guessed;                  // from shape or proportions alone
 } feature_t;
+
+// Looks for two like pieces, round and side by side, as separate eyeballs are. `eyes` is left alone if there are none.
+void portrait_find_eyeballs(arena_t *arena, const portrait_t *portrait, float head_width, feature_t eyes[2]);
 
 typedef struct {
     portrait_t portrait;

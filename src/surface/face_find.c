@@ -1,5 +1,5 @@
 // Eyes are two like patches, side by side, that differ from the cheeks below them. A mouth is a flat patch between the
-// nose and the chin that differs from the skin above and below it. Hollows count as dark, so a sculpt needs no paint.
+// nose and the chin that differs from the skin above and below it. Hollows count as dark, so a mouth needs no paint.
 #include "surface/face.h"
 
 enum { SIDE = PORTRAIT_SIZE + 1, HOLLOW_REACH = 3 };
@@ -175,15 +175,31 @@ static void read_profile(const portrait_t *portrait, float x, float eyes, float 
     }
 }
 
+// The shadow under a nose is as dark as a mouth, so the search starts below where the profile stops falling back.
+static float under_nose(const portrait_t *portrait, float x, float nose, float apart)
+{
+    const float tip = nose + 0.35f * apart, last = tip - 0.8f * apart;
+    float base = tip, steepest = portrait->step;
+    for (int row = (int)tip; (float)row > last; row--) {
+        const float fall = portrait_at(portrait, x, (float)row)->depth - portrait_at(portrait, x, (float)row - 1)->depth;
+        if (fall > steepest) {
+            steepest = fall;
+            base = (float)row;
+        }
+    }
+    return lesser(nose, base - 0.28f * apart);
+}
+
 static feature_t search_mouth(const study_t *study, const feature_t eyes[2])
 {
     const float x = (eyes[0].x + eyes[1].x) / 2, level = (eyes[0].y + eyes[1].y) / 2,
                 apart = greater(fabsf(eyes[0].x - x), 1);
     float nose, chin = 0, best = LEAST_MOUTH;
     read_profile(study->portrait, x, level, apart, &nose, &chin);
+    const float highest = under_nose(study->portrait, x, nose, apart);
     const float usual = lesser(lerp(level, chin, 0.6f), lerp(nose, chin, 0.25f));
     feature_t mouth = {x, usual, 0.6f * apart, 0.15f * apart, true};
-    for (int y = (int)lerp(chin, nose, 0.15f); (float)y < nose; y++)
+    for (int y = (int)lerp(chin, nose, 0.15f); (float)y < highest; y++)
         for (int size = 5; size <= 11; size++) {
             const float w = 0.1f * (float)size * apart, h = greater(0.16f * w, 1), row = (float)y;
             const sums_t inner = box(study, x, row, w, h), outer = box(study, x, row, 1.4f * w, h);
@@ -214,7 +230,7 @@ static feature_t hinted(arena_t *arena, const portrait_t *portrait, const featur
                        false};
 }
 
-// Whether its colours vary from top to bottom. Hollows alone are weak evidence: a beard or a brow has them too.
+// Whether its colours vary from top to bottom. Hollows alone are no evidence: a beard or a brow has them too.
 static bool is_painted(const portrait_t *portrait, feature_t eye)
 {
     const vec3 cheek = portrait_at(portrait, eye.x, eye.y - eye.half_height - 0.5f * eye.half_width)->color;
@@ -241,8 +257,12 @@ static void find_eyes(arena_t *arena, const study_t *study, const face_hints_t *
         return;
     eyes[0] = eyes[1] = (feature_t){0};
     search_eyes(study, eyes);
+    if (eyes[0].half_width == 0 || !is_painted(portrait, eyes[0]) || !is_painted(portrait, eyes[1])) {
+        eyes[0] = eyes[1] = (feature_t){0};
+        portrait_find_eyeballs(arena, portrait, study->width, eyes);
+        return;
+    }
     for (int e = 0; e < 2; e++) { // the box that scores best lies inside the eye
-        eyes[e].guessed = !is_painted(portrait, eyes[e]);
         eyes[e].half_width *= 1.15f;
         eyes[e].half_height *= 1.15f;
     }

@@ -283,9 +283,9 @@ void face_add_shapes(arena_t *arena, document_t *document, const face_t *face, b
         "look at them; if they are misplaced, mark the eyes and the mouth under \"face\" in a file for --hints";
     findings_add(findings, SEVERITY_INFO, "expressions_built", fix, "shapes were built for %s%s%s",
                  blink ? "a blink" : "", blink && vowels ? " and " : "", vowels ? "five vowels" : "");
-    if (face->eyes[0].guessed && face->eyes[0].half_width > 0)
+    if (face->eyes[0].guessed)
         findings_add(findings, SEVERITY_WARNING, "eyes_guessed", fix,
-                     "the face has no painted eyes, so they were placed by its hollows, which often mislead");
+                     "the face has no painted eyes, so two round pieces of it were taken for eyes");
     if (vowels && face->mouth.guessed)
         findings_add(findings, SEVERITY_WARNING, "mouth_guessed", fix,
                      "no mouth was seen, so it was placed by the face's proportions");

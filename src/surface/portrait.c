@@ -2,6 +2,7 @@
 #include "surface/face.h"
 
 #include "body/joints.h"
+#include "geom/surface.h"
 #include "image/pixels.h"
 
 typedef struct {
@@ -59,7 +60,8 @@ static float turn_of(vec3 a, vec3 b, vec3 c)
     return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
 }
 
-static void draw_triangle(portrait_t *portrait, const paint_t *paint, const int *points, int first_point, side_t eye)
+static void draw_triangle(portrait_t *portrait, const paint_t *paint, const int *points, int first_point,
+ portrait_pixel_t drawn)
 {
     vec3 at[3];
     int vertices[3];
@@ -76,26 +78,48 @@ static void draw_triangle(portrait_t *portrait, const paint_t *paint, const int 
             const vec3 shares =
                 v3_scale(v3(turn_of(p, at[1], at[2]), turn_of(at[0], p, at[2]), turn_of(at[0], at[1], p)), 1 / area);
             portrait_pixel_t *pixel = &portrait->pixels[y * PORTRAIT_SIZE + x];
-            portrait_pixel_t drawn = {true, eye, v3_dot(shares, v3(at[0].z, at[1].z, at[2].z)),
-                                      .material = paint->material_index};
+            drawn.depth = v3_dot(shares, v3(at[0].z, at[1].z, at[2].z));
             if (lesser(shares.x, lesser(shares.y, shares.z)) > -1e-5f &&
                 (!pixel->covered || drawn.depth > pixel->depth) && shade(paint, vertices, shares, &drawn.color))
                 *pixel = drawn;
         }
 }
 
-// Fills each point's share in the head, with its jaw and eyes, and the eye that it belongs to.
+// Fills each point's share in the head, with all that hangs from it, and the eye that it belongs to.
 static void weigh_points(const skeleton_t *skeleton, rig_weights_t weights, int count, float *shares, side_t *eyes)
 {
     for (size_t slot = 0; slot < (size_t)count * (size_t)weights.width; slot++) {
         const joint_t *joint = &skeleton->joints.items[weights.joints[slot]];
-        while (joint->role.part == PART_NONE && joint->parent >= 0)
+        while ((joint->role.part == PART_NONE || joint->role.part == PART_EXTRA) && joint->parent >= 0)
             joint = &skeleton->joints.items[joint->parent];
         if (joint->role.part >= PART_HEAD && joint->role.part <= PART_EYE)
             shares[slot / (size_t)weights.width] += weights.amounts[slot];
         if (joint->role.part == PART_EYE && weights.amounts[slot] > 0.5f)
             eyes[slot / (size_t)weights.width] = joint->role.side;
     }
+}
+
+static int leader_of(int *leaders, int point)
+{
+    while (leaders[point] != point)
+        point = leaders[point] = leaders[leaders[point]];
+    return point;
+}
+
+// For each point, a number that its connected surface shares.
+static const int *find_pieces(arena_t *arena, const soup_t *soup)
+{
+    const surface_t surface = surface_weld(arena, soup);
+    int *leaders = NEW(arena, int, surface.point_count), *pieces = NEW(arena, int, soup->point_count);
+    for (int p = 0; p < surface.point_count; p++)
+        leaders[p] = p;
+    for (int c = 0; c < 3 * surface.triangle_count; c++) {
+        const int leader = leader_of(leaders, surface.corners[next_corner(c)]);
+        leaders[leader_of(leaders, surface.corners[c])] = leader;
+    }
+    for (int p = 0; p < soup->point_count; p++)
+        pieces[p] = leader_of(leaders, surface.point_of[p]);
+    return pieces;
 }
 
 static void frame_head(portrait_t *portrait, vec3 joint)
@@ -106,6 +130,7 @@ static void frame_head(portrait_t *portrait, vec3 joint)
             low = v3_min(low, portrait->gathered.soup.points[p]);
             high = v3_max(high, portrait->gathered.soup.points[p]);
         }
+    low.y = greater(low.y, 2 * joint.y - high.y); // long hair is left out
     const float side = greater(1.1f * greater(high.x - low.x, high.y - low.y), 1e-9f);
     portrait->step = side / PORTRAIT_SIZE;
     portrait->left = (low.x + high.x - side) / 2;
@@ -128,6 +153,7 @@ portrait_t portrait_of(arena_t *arena, const document_t *document, const known_r
                  shares, eyes);
     portrait.shares = shares;
     frame_head(&portrait, rig->skeleton.joints.items[head].position);
+    const int *pieces = find_pieces(scratch, &gathered->soup);
     pixels_t *images = NEW(scratch, pixels_t, document->images.count);
     for (const span_t *span = gathered->spans; span < gathered->spans + gathered->span_count; span++) {
         paint_t paint = {0};
@@ -140,7 +166,8 @@ portrait_t portrait_of(arena_t *arena, const document_t *document, const known_r
                 paint = paint_of(scratch, document, &document->meshes.items[span->mesh].primitives[span->primitive],
                                  images);
             painted = true;
-            draw_triangle(&portrait, &paint, points, span->first_point, eyes[points[0]]);
+            draw_triangle(&portrait, &paint, points, span->first_point,
+ (portrait_pixel_t){true, eyes[points[0]], .material = paint.material_index, .piece = pieces[points[0]]});
         }
     }
     arena_close(scratch);

@@ -58,7 +58,8 @@ def test_units_and_axes_are_resolved(shop, settings, expected):
     assert volume(model) > 0 and not {"scale", "rotation"} & set(model.nodes[0])
 
 
-def pivoted(order):
+def pivoted(order, geometric=None):
+    geometric = order if geometric is None else geometric
     scene = Scene()
     group = scene.model("group", LclScaling=(100, 100, 100), LclRotation=(-90, 0, 0))
     model, _ = scene.wedge(
@@ -72,12 +73,24 @@ def pivoted(order):
         ScalingPivot=(-3, 5, 1),
         ScalingOffset=(2, 2, 7),
         LclScaling=(1, 2, -0.5),
-        GeometricTranslation=(5, 0, 1) if order else (0, 0, 0),  # in XYZ, the SDK ignores them if all are set
-        GeometricRotation=(0, 30 * order, 10 * order),
-        GeometricScaling=(1 + order, 1, 1),
+        GeometricTranslation=(5, 0, 1) if geometric else (0, 0, 0),
+        GeometricRotation=(0, 30 * geometric, 10 * geometric),
+        GeometricScaling=(1 + geometric, 1, 1),
     )
     scene.animate(scene.layer(scene.clip("turn")), model, "Lcl Rotation", [0, 1], [[10, 0, 40], [200, 70, -100]])
     return scene
+
+
+def test_every_transform_property_at_once_follows_the_documented_product(shop):
+    """In XYZ order, with all of them set, the SDK's converter departs from the product; with fewer it agrees."""
+    inverse, pivot, centre = np.linalg.inv, matrix_of((1, 2, 3)), matrix_of((-3, 5, 1))
+    scene = pivoted(0, geometric=1)
+    scene.links = [link for link in scene.links if "Lcl Rotation" not in link]
+    rotation = pivot @ turn("xyz", (10, 20, 30)) @ inverse(turn("xyz", (-40, 15, 5))) @ inverse(pivot)
+    scaling = centre @ matrix_of(scale=(1, 2, -0.5)) @ inverse(centre)
+    geometric = matrix_of((5, 0, 1)) @ turn("xyz", (0, 30, 10)) @ matrix_of(scale=(2, 1, 1))
+    whole = turn("x", -90) @ matrix_of((4, 0, -2)) @ rotation @ matrix_of((2, 2, 7)) @ scaling @ geometric
+    assert posed.gap(read(shop, scene).points(), apply(whole, np.array(WEDGE, float))) < 1e-5
 
 
 def keyed(flags, data=(0, 0, 0, 0)):
@@ -274,3 +287,13 @@ def test_what_blender_exports_plays_as_it_did_there(shop):
         assert posed.worst_gap(answer, reference) < 1e-4
         assert all("scale" not in node for node in result.nodes)
         assert abs(result.world()[result.joints] @ result.inverse_binds() - np.eye(4)).max() < 1e-5
+
+
+@pytest.mark.parametrize("switch", [0.0, 1.0])
+def test_a_stingray_map_obeys_its_switch(shop, switch):
+    scene = Scene()
+    model, _ = scene.wedge(layers=layer("UV", "ByVertice", {"UV": np.array(WEDGE)[:, 1:]}))
+    material = scene.add("Material", "skin", "", model, **{"Maya|base_color": (1, 0, 0), "Maya|use_color_map": switch})
+    scene.add("Texture", "paint", "", material, 'RelativeFilename: "paint.png"\n', on="Maya|TEX_color_map")
+    Image.new("RGB", (2, 2)).save(shop.folder / "paint.png")
+    assert ("baseColorTexture" in read(shop, scene).json["materials"][0]["pbrMetallicRoughness"]) == bool(switch)

@@ -232,3 +232,12 @@ def test_a_metal_material_comes_back(shop):
     pixels = texture_pixels(source, first)
     assert (texture_pixels(result, material["normalTexture"]) == pixels).all()
     assert (texture_pixels(result, surface["metallicRoughnessTexture"]) == pixels)[..., 1:].all()
+
+
+def test_a_sheared_bind_pose_is_reported(shop):
+    model = Glb(shop.sample(rigged=True, triangles=2000))
+    binds = model.inverse_binds().copy()
+    forearm = model.joints.index(model.joint("arm[0].left[1]"))
+    binds[forearm, 0] += 0.3 * binds[forearm, 1]
+    model.set_inverse_binds(binds)
+    assert "shear_lost" in [each["code"] for each in convert(shop.save(model), shop.new_path(".fbx"))]

@@ -245,3 +245,11 @@ def test_a_flag_is_no_creature(shop):
 def test_saved_roles_are_kept_as_they_are(shop, rigged):
     rigged.nodes[rigged.joint("head.end")]["extras"]["sinew"]["role"] = "extra[7][0]"
     assert_recovered(shop, rigged, {n: rigged.role(n) for n in rigged.joints}, None)
+
+
+def test_an_unclear_rig_is_reported_when_its_roles_matter(shop):
+    model = Glb(shop.sample("flag", rigged=True))
+    forget(model)
+    assert "roles_unsure" not in shop.call("convert", model).codes
+    assert "roles_unsure" in shop.call("convert", model, "--root").codes
+    assert "roles_unsure" in shop.call("pose", model).codes

@@ -308,3 +308,18 @@ def test_bad_files_are_refused(shop, message):
 def test_3mf_is_held_to_the_limit_once_unpacked(shop):
     path = saved(shop, ".3mf", archive(nested(1, 0) + " " * 2**21))
     assert "unpacks to" in shop.refusal("convert", path, "--max-file-mib", "1")
+
+
+@pytest.mark.parametrize("suffix", [".obj", ".ply", ".stl"])
+def test_stated_units_and_axes_override_a_guess(shop, suffix):
+    rows = [" ".join(map(str, corner)) + "\n" for corner in SQUARE[:3]]
+    texts = {
+        ".obj": "".join(f"v {row}" for row in rows) + "f 1 2 3\n",
+        ".ply": "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\nproperty float z\n"
+        f"element face 1\nproperty list uchar int vertex_indices\nend_header\n{''.join(rows)}3 0 1 2\n",
+        ".stl": f"solid\nfacet normal 0 0 1\nouter loop\nvertex {'vertex '.join(rows)}endloop\nendfacet\nendsolid\n",
+    }
+    path = saved(shop, suffix, texts[suffix])
+    for axes, turn in ("y-up", np.eye(3)), ("z-up", Z_UP.T):
+        model = shop.call("convert", path, "--input-units", "cm", "--input-axes", axes)
+        assert np.allclose(model.points()[model.triangles()[0]], SQUARE[:3] @ turn / 100, atol=1e-6)

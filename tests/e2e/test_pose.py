@@ -207,3 +207,14 @@ def test_morphs_and_nodes_are_frozen_without_a_skin(shop):
         "pose", add_clip(model, node, "translation", [[0, 0, 0], [2, 0, 0]]), "--clip", "move", "--time", 0.5
     )
     assert np.allclose(moved.points(name), model.points(name) + [1, 0, 0])
+
+
+def test_a_rearing_snake_keeps_its_heading(shop):
+    model = Glb(shop.sample("serpentine", rigged=True, triangles=SMALL, coil=0))
+    length = np.ptp(model.points(), axis=0).max()
+    world = model.world()
+    head, tail = model.joint("head"), [n for n in model.joints if model.role(n).startswith("tail")]
+    world[head][:3, 3] = np.mean([world[n][:3, 3] for n in tail], axis=0) + [0, 0.5 * length, -0.05 * length]
+    model.set_world({head: world[head]})
+    posed = shop.call("pose", model, "--rest", "neutral")
+    assert posed.place("head")[2] > posed.place("spine[0]")[2] > posed.place("tail[1]")[2]

@@ -107,3 +107,96 @@ def test_constraint_follows_a_new_rig(shop, avatars):
     rule = avatar.nodes[avatar.node("dial")]["extensions"]["VRMC_node_constraint"]
     assert avatar.role(rule["constraint"]["rotation"]["source"]) == "arm[0].left[1]"
     assert "extension_stale" not in avatar.codes
+
+
+def test_a_missing_hand_is_added_and_takes_the_fingers(shop):
+    model = Glb(shop.sample(rigged=True))
+    hand, forearm = model.joint("arm[0].left[2]"), model.joint("arm[0].left[1]")
+    wanted = save(shop, model).place("arm[0].left[2]")
+    world = model.world()
+    fingers = model.nodes[hand].pop("children")
+    model.nodes[forearm]["children"] += fingers
+    model.set_world({n: world[n] for n in fingers})
+    del model.nodes[hand]["extras"]
+    avatar = save(shop, model)
+    bones = {name: each["node"] for name, each in avatar.json["extensions"]["VRMC_vrm"]["humanoid"]["humanBones"].items()}
+    assert "bone_added" in avatar.codes and avatar.parent(bones["leftIndexProximal"]) == bones["leftHand"]
+    assert np.linalg.norm(avatar.world()[bones["leftHand"]][:3, 3] - wanted) < 0.05
+    shop.assert_valid(avatar)
+
+
+def test_old_version_reports_a_permission_that_it_lacks(shop, avatars):
+    assert "permission_lost" not in avatars[0]["old"].codes
+    assert "permission_lost" in save(shop, avatars[0]["new"].path, "--permit", "political", "--vrm-version", "0.x").codes
+
+
+def test_face_bones_are_part_of_the_head_and_do_not_swing(shop):
+    model = Glb(shop.sample(rigged=True))
+    head, weights = model.joint("head"), model.weights()
+    role = {"sinew": {"role": "extra[9][0]"}}
+    model.joints.append(model.add_node(head, name="Brow", translation=[0, 0.1, 0.02], extras=role))
+    model.bind_at_rest()
+    column = model.joints.index(head)
+    brow = weights[:, column] * (model.points()[:, 1] > model.place("head")[1] + 0.04)
+    weights[:, column] -= brow
+    model.set_weights(np.column_stack([weights, brow]))
+    avatar, plain = save(shop, model, "--expressions"), save(shop, shop.sample(rigged=True), "--expressions")
+    assert np.allclose(avatar.points("Expressions"), plain.points("Expressions"), atol=0.003)
+    springs = avatar.json["extensions"].get("VRMC_springBone", {}).get("springs", [])
+    assert avatar.node("Brow") not in [joint["node"] for spring in springs for joint in spring["joints"]]
+
+
+@pytest.mark.parametrize("separate", [True, False])
+def test_unpainted_eyes_are_pieces_or_else_asked_for(shop, separate):
+    model = Glb(shop.sample(rigged=True))
+    eye = model.place("eye.left") - model.place("head")
+    eyes = [model.joint(f"eye.{side}") for side in ("left", "right")]
+    for n in eyes:
+        del model.nodes[n]["extras"]
+    for _, primitive in model.primitives():
+        del primitive["material"]
+        primitive["attributes"].pop("COLOR_0", None)
+    if not separate:
+        balls = [model.joints.index(n) for n in eyes]
+        on_eye = model.weights()[:, balls].sum(axis=1) > 0.5
+        model.keep_triangles(lambda triangles: ~on_eye[triangles].any(axis=1))
+    avatar = save(shop, model, "--expressions")
+    assert ("eyes_guessed" if separate else "expressions_missing") in avatar.codes
+    if separate:
+        assert abs(avatar.points("Expressions")[:, 1].max() - avatar.place("head")[1] - eye[1]) < 0.02
+
+
+def test_an_old_avatar_as_vroid_saves_it(shop, avatars):
+    """It faces -Z, names only the top of each swinging branch, and gives vectors in Unity's axes, where +Z is ahead."""
+    model = Glb(avatars[0]["old"].path)
+    old, head = model.json["extensions"]["VRM"], model.joint("head")
+    hair = model.add_node(head, name="J_Sec_Hair1_01", translation=[0, 0.1, 0.1])
+    model.add_node(hair, name="J_Sec_Hair2_01", translation=[0, -0.1, 0])
+    settings = {"stiffiness": 0.8, "gravityPower": 0.1, "gravityDir": {"x": 0, "y": 0, "z": -1}, "dragForce": 0.4}
+    old["secondaryAnimation"] = {
+        "boneGroups": [
+            {"comment": "", **settings, "center": -1, "hitRadius": 0.01, "bones": [hair], "colliderGroups": [0]},
+            {"comment": "Bust", **settings, "center": -1, "bones": [], "colliderGroups": []},
+        ],
+        "colliderGroups": [{"node": head, "colliders": [{"offset": {"x": -0.02, "y": 0.1, "z": 0.03}, "radius": 0.1}]}],
+    }
+    groups = old["blendShapeMaster"]["blendShapeGroups"]
+    groups += [
+        {"name": "Neutral", "presetName": "neutral", "binds": [], "materialValues": []},
+        {"name": "Surprised", "presetName": "unknown", "binds": [{**groups[0]["binds"][0], "weight": 70}]},
+    ]
+    old["meta"].update(texture=-1, licenseName="Other", otherPermissionUrl="", reference="", version="")
+    old["materialProperties"][0]["vectorProperties"]["_ShadeColor"] = [0.5, 0.5, 0.5, 1]
+    avatar = save(shop, model)
+    vrm, physics = (avatar.json["extensions"][name] for name in ("VRMC_vrm", "VRMC_springBone"))
+    ((first, _, tip),) = [spring["joints"] for spring in physics["springs"]]
+    world, top = avatar.world(), avatar.place("head")
+    assert np.allclose(world[first["node"]][:3, 3] - top, [0, 0.1, -0.1], atol=1e-4)
+    assert np.allclose(world[tip["node"]][:3, 3] - top, [0, -0.07, -0.1], atol=1e-4)
+    assert np.allclose([first["stiffness"], *first["gravityDir"]], [0.8, 0, 0, -1], atol=1e-4)
+    assert np.allclose(physics["colliders"][0]["shape"]["sphere"]["offset"], [0.02, 0.1, 0.03], atol=1e-4)
+    assert "center" not in physics["springs"][0] and "thumbnailImage" not in vrm["meta"]
+    assert vrm["expressions"]["preset"]["surprised"]["morphTargetBinds"][0]["weight"] == pytest.approx(0.7)
+    toon = avatar.json["materials"][0]["extensions"]["VRMC_materials_mtoon"]
+    assert np.allclose(toon["shadeColorFactor"], 0.214, atol=1e-3)
+    shop.assert_valid(avatar)

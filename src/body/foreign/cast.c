@@ -200,6 +200,8 @@ static void cast_extras(arena_t *arena, const casting_t *casting)
             offer(casting, j, (role_t){.part = PART_JAW, .index = 1, .use = USE_END});
         if (casting->roles[j].part || carries[j] || bones[j].marker || (armature->fleshed && bones[j].load <= 0))
             continue;
+        if (bones[j].cue.marker && bones[j].child < 0) // a tip that was given some of its bone's flesh
+            continue;
         const int count = bones_between(armature, j, farthest_bone(armature, j), casting->path);
         cast_chain(armature, casting->path, count, (role_t){.part = PART_EXTRA, .pair = chains++}, casting->roles);
     }

@@ -123,6 +123,8 @@ cue_t cue_of(const char *name)
     cue_t cue = {
         .socket = has(&spelt, "socket slot. handslot attach prop. weapon"),
         .marker = has(&spelt, "end. leaf nub. tip."),
+        .facial = has(&spelt, "eyelid eyebrow eyeblink eyelash brow. lid. lip. lips. mouth cheek tongue teeth tooth "
+                              "nose nostril snout upperjaw"),
         .control = has(&spelt, "pole. target mch. org. vis. tweak footsteps centerofmass interaction"),
         .goal = has(&spelt, "ik. fk. ctrl control"),
         .deformer = has(&spelt, "def."),

@@ -19,6 +19,7 @@ typedef struct {
     side_t side;
     int digit; // as in a role; 0 if the name does not say which
     bool twist, socket, marker;
+    bool facial;   // a brow, a lid, a lip or the like
     bool control;  // a pole, a target or a rig's machinery
     bool goal;     // an IK goal, which some rigs weight a foot to
     bool deformer; // Rigify's DEF

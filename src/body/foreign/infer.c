@@ -130,7 +130,8 @@ bool infer_roles(arena_t *scratch, const document_t *document, const found_skele
     skeleton->plan = anatomy.plan;
     skeleton->up = anatomy.up;
     skeleton->forward = anatomy.forward;
-    if (posed || anatomy.plan == PLAN_BIPED || anatomy.plan == PLAN_CHAIN)
+    const bool may_rear = anatomy.plan == PLAN_SERPENTINE && anatomy.up.y > sqrtf(0.5f);
+    if (posed || may_rear || anatomy.plan == PLAN_BIPED || anatomy.plan == PLAN_CHAIN)
         bearings_from_roles(skeleton);
     return anatomy.margin > DOUBTFUL && anatomy.plan != PLAN_CHAIN;
 }

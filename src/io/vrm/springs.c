@@ -1,6 +1,7 @@
 // Springs on hair, skirts and tails, and colliders that keep them out of the body.
 #include "io/vrm/avatar.h"
 
+#include "body/foreign/cues.h"
 #include "body/joints.h"
 
 #include <stdlib.h>
@@ -185,6 +186,13 @@ static void add_spring(const building_t *building, const chain_t *chain, const m
             json_put_int(arena, json_open_array(arena, spring, "colliderGroups"), NULL, g);
 }
 
+// An artist's brows and lips are extra chains too, but must not swing.
+static bool is_facial(const known_rig_t *rig, int joint)
+{
+    const char *name = rig->found.joints[joint].joint.name;
+    return name && cue_of(name).facial;
+}
+
 int springs_build(arena_t *arena, document_t *document, const known_rig_t *rig, json_t *extensions,
                   const moves_t *moves)
 {
@@ -198,7 +206,7 @@ int springs_build(arena_t *arena, document_t *document, const known_rig_t *rig, 
     for (int j = 0; j < skeleton->joints.count; j++) {
         const joint_t *joint = &skeleton->joints.items[j];
         if ((joint->role.part == PART_EXTRA || joint->role.part == PART_TAIL) && joint->role.use == USE_BONE &&
-            joint->parent >= 0 && !same_chain(joint->role, skeleton->joints.items[joint->parent].role))
+            joint->parent >= 0 && !same_chain(joint->role, skeleton->joints.items[joint->parent].role) && !is_facial(rig, j))
             trace_chain(&building, j);
     }
     if (!building.chains.count)
