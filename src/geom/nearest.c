@@ -124,6 +124,9 @@ static void search(const nearest_tree_t *tree, size_t node, int begin, int end, 
 {
     if (end - begin <= LEAF_SIZE) {
         for (int i = begin; i < end; i++) {
+            const box_t box = box_of(&tree->soup, tree->entries, i, i + 1);
+            if (box_distance(&box, point) > best->distance)
+                continue;
             const nearest_t found = nearest_on_triangle(&tree->soup, tree->entries[i].triangle, point);
             if (found.distance < best->distance)
                 *best = found;

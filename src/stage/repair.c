@@ -3,12 +3,15 @@
 #include "body/plan_names.h"
 #include "stage/stage.h"
 #include "surface/limbs/limbs.h"
+#include "surface/shell/shell.h"
 
 typedef struct {
     repair_options_t mending;
     bool free_limbs;
     int plan; // in `plan_choices`
     const input_file_t *hints;
+    bool solidify, watertight;
+    float thickness;
 } settings_t;
 
 #define FIELD(name) .field = offsetof(settings_t, name)
@@ -17,6 +20,13 @@ static const option_t options[] = {
       "Merge all vertices this near to each other. Without it, only hairline cracks are closed.", .low = 0,
       .high = 1e6},
      FIELD(mending.merge_distance)},
+    {{"solidify", SINEW_OPTION_FLAG, .help = "Give single-sided cloth and fins a back and a rim."}, FIELD(solidify)},
+    {{"thickness", SINEW_OPTION_LENGTH, "LENGTH", "How thick they become. Without it, 0.3% of the model's size.",
+      .low = 1e-6, .high = 1e3},
+     FIELD(thickness),
+     .companion = "solidify"},
+    {{"watertight", SINEW_OPTION_FLAG, .help = "Rebuild the visible surface as one closed mesh with no intersections."},
+     FIELD(watertight)},
     {{"keep-holes", SINEW_OPTION_FLAG, .help = "Fill no hole."}, FIELD(mending.skipped[MEND_HOLES])},
     {{"keep-non-manifold", SINEW_OPTION_FLAG, .help = "Split no edge."}, FIELD(mending.skipped[MEND_NON_MANIFOLD])},
     {{"keep-flipped", SINEW_OPTION_FLAG, .help = "Turn no face, as for a room that is seen from inside."},
@@ -45,6 +55,7 @@ static const sinew_result_info results[] = {
     {"internal", "Hidden pieces that were removed."},
     {"loose", "Floating specks that were removed."},
     {"freed", "Fusions of limbs that were cut."},
+    {"solidified", "Sheets that were given thickness."},
     {"triangles_before", "Triangles in the scene as it came."},
     {"triangles", "Triangles in it now."},
 };
@@ -79,10 +90,12 @@ static document_t *mend(job_t *job, const document_t *document, const settings_t
         json_put_int(job->scratch, job->results, WORDS[kind].result, repaired.mended[kind]);
         if (repaired.mended[kind])
             say(job, arena_format(job->scratch, "%s %s", WORDS[kind].verb, counted(job, kind, repaired.mended[kind])));
-        if (repaired.left[kind])
+        if (repaired.left[kind] && !settings->watertight)
             findings_add(job->findings, SEVERITY_WARNING, "faults_left", "rebuild the surface with --watertight",
                          "%s could not be mended", counted(job, kind, repaired.left[kind]));
     }
+    if (settings->watertight)
+        return repaired.document;
     if (repaired.openings)
         findings_add(job->findings, SEVERITY_INFO, "openings_kept", "to close everything, add --watertight",
                      "openings that look deliberate, such as cuffs, sockets and rims, were kept: %d",
@@ -111,6 +124,20 @@ static document_t *free_limbs(job_t *job, document_t *document, const settings_t
     return limbs.document;
 }
 
+static document_t *make_solid(job_t *job, document_t *document, const settings_t *settings)
+{
+    int sheets = 0;
+    if (settings->solidify)
+        document = document_solidify(job->arena, document, settings->thickness, &sheets);
+    json_put_int(job->scratch, job->results, "solidified", sheets);
+    if (sheets)
+        say(job, arena_format(job->scratch, "thickened %d sheet%s", sheets, sheets == 1 ? "" : "s"));
+    if (!settings->watertight)
+        return document;
+    say(job, "rebuilt as a closed shell");
+    return document_watertight(job->arena, document, (wrap_options_t){0}, job->findings);
+}
+
 static void report(job_t *job, const document_t *document)
 {
     json_put_bool(job->scratch, job->results, "changed", job->summary != NULL);
@@ -125,6 +152,7 @@ static document_t *repair(job_t *job)
     const settings_t *settings = job->settings;
     document_t *document = mend(job, job->document, settings);
     document = free_limbs(job, document, settings);
+    document = make_solid(job, document, settings);
     report(job, document);
     return document;
 }
