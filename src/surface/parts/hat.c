@@ -3,10 +3,13 @@
 
 #include "body/bearings.h"
 
-#define WHOLLY 0.9f    // the share of a piece that the head must carry
-#define HAT_WIDE 0.8f  // its least width, both ways, in widths of the head
-#define CLEAR 0.1f     // how far it rises above the head, or juts out on every side, likewise
-#define SITS_HIGH 0.1f // how far above the head's bottom it ends, in heights of the head
+#define WHOLLY 0.9f       // the share of a piece that the head must carry
+#define SKULL_SHARE 0.12f // the least area of the head itself, over that of the largest thing on it
+#define ROUND 0.7f        // its least height, in its widths: what is flatter is a jaw, under a skull
+#define BROW 0.75f        // how far up it the face ends
+#define HAT_WIDE 0.8f     // its least width, both ways, in widths of the head
+#define CLEAR 0.1f        // how far it rises above the head, or juts out on every side, likewise
+#define SITS_HIGH 0.1f    // how far above the head's bottom it ends, in heights of the head
 
 // Along the character's left, up and forward. With a `bone`, only of what that carries.
 static extent_t upright_extent(const partition_t *partition, const wearer_t *wearer, const piece_t *piece, int bone)
@@ -22,20 +25,30 @@ static extent_t upright_extent(const partition_t *partition, const wearer_t *wea
     return extent;
 }
 
-// The head's own surface is the one that comes down to the neck, and is broad.
-static const piece_t *find_skull(const partition_t *partition, const wearer_t *wearer, int head)
+static float distance_to(const partition_t *partition, const piece_t *piece, vec3 place)
 {
-    const float neck = v3_dot(wearer->skeleton.joints.items[head].position, wearer->skeleton.up);
+    float least = INFINITY;
+    for (int i = 0; i < piece->count; i++)
+        least = lesser(least, v3_distance(piece_triangle_middle(partition, piece->triangles[i]), place));
+    return least;
+}
+
+// Of the large pieces on the head, its own surface is the one that comes nearest to the neck.
+static const piece_t *find_skull(arena_t *arena, const partition_t *partition, const wearer_t *wearer, int head)
+{
+    const pieces_t *pieces = &wearer->pieces;
+    float *areas = NEW(arena, float, pieces->count), largest = 0, nearest = INFINITY;
+    for (int p = 0; p < pieces->count; p++) {
+        areas[p] = carried_share(partition, wearer, &pieces->items[p], head, false) * pieces->items[p].area;
+        largest = greater(largest, areas[p]);
+    }
     const piece_t *best = NULL;
-    float best_score = 0;
-    for (const piece_t *piece = wearer->pieces.items; piece < wearer->pieces.items + wearer->pieces.count; piece++) {
-        const extent_t extent = upright_extent(partition, wearer, piece, head);
-        if (extent.low.y >= extent.high.y || extent.high.y <= neck)
+    for (int p = 0; p < pieces->count; p++) {
+        if (areas[p] <= SKULL_SHARE * largest)
             continue;
-        const float gap = greater(extent.low.y - neck, 0) / (extent.high.y - neck);
-        const float score = carried_share(partition, wearer, piece, head, false) * piece->area * powf(1 - gap, 8);
-        best = score > best_score ? piece : best;
-        best_score = greater(best_score, score);
+        const float distance = distance_to(partition, &pieces->items[p], wearer->skeleton.joints.items[head].position);
+        best = distance < nearest ? &pieces->items[p] : best;
+        nearest = lesser(nearest, distance);
     }
     return best;
 }
@@ -46,8 +59,8 @@ static bool sits_like_hat(extent_t hat, extent_t skull)
     const vec3 middle = v3_lerp(skull.low, skull.high, 0.5f);
     const vec3 jut = v3_min(v3_sub(hat.high, skull.high), v3_sub(skull.low, hat.low));
     const float width = lesser(size.x, size.z);
-    return lesser(own.x, own.z) > HAT_WIDE * width && hat.low.x < middle.x && hat.high.x > middle.x &&
-           hat.high.y > skull.high.y && hat.low.y > skull.low.y + SITS_HIGH * size.y &&
+    return size.y > ROUND * width && lesser(own.x, own.z) > HAT_WIDE * width && hat.low.x < middle.x &&
+           hat.high.x > middle.x && hat.high.y > skull.high.y && hat.low.y > skull.low.y + SITS_HIGH * size.y &&
            (hat.high.y - skull.high.y > CLEAR * width || lesser(jut.x, jut.z) > CLEAR * width);
 }
 
@@ -60,7 +73,7 @@ static void take_trimmings(partition_t *partition, const wearer_t *wearer, int h
             continue;
         const extent_t own = upright_extent(partition, wearer, piece, -1);
         const bool off_head = v3_largest(v3_max(v3_sub(own.high, skull.high), v3_sub(skull.low, own.low))) > 0;
-        if (off_head && own.low.y >= hat.low.y &&
+        if (off_head && own.high.y > lerp(skull.low.y, skull.high.y, BROW) && own.low.y >= hat.low.y &&
             v3_largest(v3_max(v3_sub(own.low, hat.high), v3_sub(hat.low, own.high))) < 0)
             give_piece(partition, piece, part);
     }
@@ -70,7 +83,7 @@ void take_hat(arena_t *arena, partition_t *partition, const wearer_t *wearer)
 {
     static const char *const hair_words[] = {"hair", "fur", "wig", "mane", NULL};
     const int head = joint_of_role(&wearer->skeleton, (role_t){.part = PART_HEAD});
-    const piece_t *skull = head < 0 ? NULL : find_skull(partition, wearer, head), *hat = NULL;
+    const piece_t *skull = head < 0 ? NULL : find_skull(arena, partition, wearer, head), *hat = NULL;
     if (!skull)
         return;
     const extent_t under = upright_extent(partition, wearer, skull, head);

@@ -3,12 +3,14 @@
 
 #include "body/bearings.h"
 
-#define WHOLLY 0.9f // the share of a piece that one bone must carry
-#define FLAT 0.45f  // a shield is at least this wide for its length, and thinner than this for its width
+#define WHOLLY 0.9f     // the share of a piece that one bone must carry
+#define OFF_CENTRE 0.4f // how far from its middle to its end a weapon is gripped
+#define FLAT 0.55f      // a shield is at least this wide for its length, and thinner than this for its width
 
 // In heights of the character.
 #define LONG 0.22f       // the least length of a thing that is held
 #define PAIRED_LONG 0.4f // that of one whose like is on the other arm, as a gauntlet's is
+#define SLEEVE 0.09f     // what lies this near to the arm's line may be a hand or a glove
 #define TOUCH 0.01f
 #define LEAST_FIST 0.04f // the radii round the palm at which a fused thing may be cut off
 #define FIST_STEP 0.015f
@@ -20,7 +22,7 @@ typedef struct {
     partition_t *partition;
     const wearer_t *wearer;
     int bone, other_bone; // the same on the other side, or -1
-    vec3 grip;
+    vec3 grip, along;     // the forearm's direction
 } arm_t;
 
 static float piece_length(const piece_t *piece)
@@ -38,6 +40,16 @@ static bool has_twin(const arm_t *arm, const piece_t *piece)
     return false;
 }
 
+static bool follows_arm(const arm_t *arm, const piece_t *piece)
+{
+    for (int i = 0; i < piece->count; i++) {
+        const vec3 offset = v3_sub(piece_triangle_middle(arm->partition, piece->triangles[i]), arm->grip);
+        if (v3_length(v3_reject(offset, arm->along)) > SLEEVE * arm->wearer->height)
+            return false;
+    }
+    return true;
+}
+
 // The corner of the part that is farthest from a place, across the two axes, which may be zero.
 static vec3 farthest_offset(const partition_t *partition, int part, vec3 from, vec3 first, vec3 second)
 {
@@ -50,23 +62,24 @@ static vec3 farthest_offset(const partition_t *partition, int part, vec3 from, v
     return best;
 }
 
-static const char *name_by_shape(const partition_t *partition, int part)
+static const char *name_by_shape(const partition_t *partition, int part, vec3 grip)
 {
     const extent_t extent = part_extent(partition, part);
     const vec3 middle = v3_lerp(extent.low, extent.high, 0.5f), none = v3(0, 0, 0);
     const vec3 length = farthest_offset(partition, part, middle, none, none);
     const vec3 width = farthest_offset(partition, part, middle, v3_unit(length), none);
     const vec3 depth = farthest_offset(partition, part, middle, v3_unit(length), v3_unit(width));
-    if (v3_length(width) < (1 - FLAT) * v3_length(length))
+    const bool held_by_end = fabsf(v3_dot(v3_sub(grip, middle), v3_unit(length))) > OFF_CENTRE * v3_length(length);
+    if (held_by_end || v3_length(width) < FLAT * v3_length(length))
         return "weapon";
-    return v3_length(depth) < (1 - FLAT) * v3_length(width) ? "shield" : "prop";
+    return v3_length(depth) < FLAT * v3_length(width) ? "shield" : "prop";
 }
 
 static void name_held(const arm_t *arm, int part)
 {
     const bool left = arm->wearer->skeleton.joints.items[arm->bone].role.side == SIDE_LEFT;
     arm->partition->parts.items[part].name =
-        arena_format(arm->arena, "%s_%s", name_by_shape(arm->partition, part), left ? "left" : "right");
+        arena_format(arm->arena, "%s_%s", name_by_shape(arm->partition, part, arm->grip), left ? "left" : "right");
 }
 
 static bool boxes_touch(extent_t a, extent_t b, float slack)
@@ -88,7 +101,7 @@ static bool take_loose(const arm_t *arm)
             continue;
         const bool socketed = carried_share(partition, wearer, piece, arm->bone, true) > WHOLLY;
         const bool paired = !socketed && has_twin(arm, piece);
-        const float least = paired ? PAIRED_LONG : LONG;
+        const float least = paired || follows_arm(arm, piece) ? PAIRED_LONG : LONG;
         if (piece_length(piece) > wearer->height * (socketed ? LONG / 2 : least) && (is_hand || !paired)) {
             part = part ? part : add_gear(arm->arena, partition, "held", arm->grip);
             give_piece(partition, piece, part);
@@ -171,7 +184,14 @@ void take_held(arena_t *arena, partition_t *partition, const wearer_t *wearer)
         if (role.part != PART_ARM || role.index < 1 || carrying_bone(wearer, j) != j)
             continue;
         role.side = role.side == SIDE_LEFT ? SIDE_RIGHT : SIDE_LEFT;
-        const arm_t arm = {arena, partition, wearer, j, joint_of_role(skeleton, role), grip_of(skeleton, j)};
+        const vec3 grip = grip_of(skeleton, j);
+        const arm_t arm = {arena,
+                           partition,
+                           wearer,
+                           j,
+                           joint_of_role(skeleton, role),
+                           grip,
+                           v3_toward(skeleton->joints.items[j].position, grip)};
         if (!take_loose(&arm) && role.index > 1)
             take_fused(&arm);
     }
