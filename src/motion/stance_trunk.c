@@ -12,9 +12,9 @@ static const float BEAST_NECK = 55 * DEGREES, BEAST_NECK_PLAY = 45 * DEGREES;
 static const float BEAST_HEAD = 105 * DEGREES, BEAST_HEAD_PLAY = 25 * DEGREES;
 static const float FISH_CURVE = 8 * DEGREES; // of a bone from level, that is left alone
 static const float STRUT =
-    28 * DEGREES;                      // a fish bends less at one joint: such a bone runs through its flesh at a slant
-static const float CROWN = 60 * DEGREES; // a snake's head bone that rises more runs to its crown, not to its snout
-static const float SHORT_BONE = 0.02f; // in sizes: too short for its direction to say how the flesh lies
+    28 * DEGREES; // a fish bends less at one joint: such a bone runs through its flesh at a slant
+static const float CROWN = 45 * DEGREES; // a snake's head bone that rises more runs to its crown, not to its snout
+static const float SHORT_BONE = 0.02f;   // in sizes: too short for its direction to say how the flesh lies
 
 static bool is_trunk(role_t role)
 {

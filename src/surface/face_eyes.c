@@ -51,8 +51,8 @@ static bool could_be_eye(const portrait_t *portrait, const patch_t *patch, float
     const feature_t eye = ellipse_of(patch);
     const float apart = fabsf(eye.x - portrait->middle), shape = eye.half_height / eye.half_width;
     return patch->pixels >= LEAST_PIXELS && !patch->on_outline && apart > 1.65f * eye.half_width &&
-           apart > 0.07f * head_width && apart < 0.28f * head_width && eye.half_width > 0.15f * apart &&
-           shape > 0.3f && shape < 2 && (float)patch->pixels > 0.45f * PI * eye.half_width * eye.half_height;
+           apart > 0.07f * head_width && apart < 0.28f * head_width && eye.half_width > 0.15f * apart && shape > 0.3f &&
+           shape < 2 && (float)patch->pixels > 0.45f * PI * eye.half_width * eye.half_height;
 }
 
 static bool are_twins(feature_t left, feature_t right, float middle)
@@ -71,7 +71,8 @@ void portrait_find_eyeballs(arena_t *arena, const portrait_t *portrait, float he
     for (const patch_t *left = patches; left < patches + count; left++)
         for (const patch_t *right = patches; right < patches + count; right++) {
             const feature_t pair[] = {ellipse_of(left), ellipse_of(right)};
-            const float off = fabsf(pair[0].y / PORTRAIT_SIZE - 0.4f) + 0.25f * fabsf(logf(pair[0].half_height / pair[0].half_width));
+            const float off =
+                fabsf(pair[0].y / PORTRAIT_SIZE - 0.4f) + 0.25f * fabsf(logf(pair[0].half_height / pair[0].half_width));
             if (left->is_left && !right->is_left && off < least && could_be_eye(portrait, left, head_width) &&
                 could_be_eye(portrait, right, head_width) && are_twins(pair[0], pair[1], portrait->middle)) {
                 least = off;

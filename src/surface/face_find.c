@@ -181,7 +181,8 @@ static float under_nose(const portrait_t *portrait, float x, float nose, float a
     const float tip = nose + 0.35f * apart, last = tip - 0.8f * apart;
     float base = tip, steepest = portrait->step;
     for (int row = (int)tip; (float)row > last; row--) {
-        const float fall = portrait_at(portrait, x, (float)row)->depth - portrait_at(portrait, x, (float)row - 1)->depth;
+        const float fall =
+            portrait_at(portrait, x, (float)row)->depth - portrait_at(portrait, x, (float)row - 1)->depth;
         if (fall > steepest) {
             steepest = fall;
             base = (float)row;

@@ -61,7 +61,7 @@ static float turn_of(vec3 a, vec3 b, vec3 c)
 }
 
 static void draw_triangle(portrait_t *portrait, const paint_t *paint, const int *points, int first_point,
- portrait_pixel_t drawn)
+                          portrait_pixel_t drawn)
 {
     vec3 at[3];
     int vertices[3];
@@ -167,7 +167,8 @@ portrait_t portrait_of(arena_t *arena, const document_t *document, const known_r
                                  images);
             painted = true;
             draw_triangle(&portrait, &paint, points, span->first_point,
- (portrait_pixel_t){true, eyes[points[0]], .material = paint.material_index, .piece = pieces[points[0]]});
+                          (portrait_pixel_t){true, eyes[points[0]], .material = paint.material_index,
+                                             .piece = pieces[points[0]]});
         }
     }
     arena_close(scratch);

@@ -297,3 +297,10 @@ def test_a_stingray_map_obeys_its_switch(shop, switch):
     scene.add("Texture", "paint", "", material, 'RelativeFilename: "paint.png"\n', on="Maya|TEX_color_map")
     Image.new("RGB", (2, 2)).save(shop.folder / "paint.png")
     assert ("baseColorTexture" in read(shop, scene).json["materials"][0]["pbrMetallicRoughness"]) == bool(switch)
+
+
+def test_a_skin_with_no_weights_is_reported(shop):
+    scene = Scene()
+    cluster = scene.add("Deformer", "", "Cluster", scene.add("Deformer", "", "Skin", scene.wedge()[1]))
+    scene.link(scene.model("bone", kind="LimbNode"), cluster)
+    assert "skin_empty" in read(shop, scene).codes

@@ -119,7 +119,9 @@ def test_a_missing_hand_is_added_and_takes_the_fingers(shop):
     model.set_world({n: world[n] for n in fingers})
     del model.nodes[hand]["extras"]
     avatar = save(shop, model)
-    bones = {name: each["node"] for name, each in avatar.json["extensions"]["VRMC_vrm"]["humanoid"]["humanBones"].items()}
+    bones = {
+        name: each["node"] for name, each in avatar.json["extensions"]["VRMC_vrm"]["humanoid"]["humanBones"].items()
+    }
     assert "bone_added" in avatar.codes and avatar.parent(bones["leftIndexProximal"]) == bones["leftHand"]
     assert np.linalg.norm(avatar.world()[bones["leftHand"]][:3, 3] - wanted) < 0.05
     shop.assert_valid(avatar)
@@ -127,7 +129,9 @@ def test_a_missing_hand_is_added_and_takes_the_fingers(shop):
 
 def test_old_version_reports_a_permission_that_it_lacks(shop, avatars):
     assert "permission_lost" not in avatars[0]["old"].codes
-    assert "permission_lost" in save(shop, avatars[0]["new"].path, "--permit", "political", "--vrm-version", "0.x").codes
+    assert (
+        "permission_lost" in save(shop, avatars[0]["new"].path, "--permit", "political", "--vrm-version", "0.x").codes
+    )
 
 
 def test_face_bones_are_part_of_the_head_and_do_not_swing(shop):
@@ -157,9 +161,11 @@ def test_unpainted_eyes_are_pieces_or_else_asked_for(shop, separate):
         del primitive["material"]
         primitive["attributes"].pop("COLOR_0", None)
     if not separate:
-        balls = [model.joints.index(n) for n in eyes]
-        on_eye = model.weights()[:, balls].sum(axis=1) > 0.5
-        model.keep_triangles(lambda triangles: ~on_eye[triangles].any(axis=1))
+        top = model.place("head")[1]  # only the eyeballs lie wholly above it
+        for _, primitive in model.primitives():
+            points = model.array(primitive["attributes"]["POSITION"])
+            if points[:, 1].min() > top:
+                primitive["attributes"]["POSITION"] = model.add_array(points - [0, 0, 0.06])
     avatar = save(shop, model, "--expressions")
     assert ("eyes_guessed" if separate else "expressions_missing") in avatar.codes
     if separate:

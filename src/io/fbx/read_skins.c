@@ -229,6 +229,9 @@ fbx_binding_t fbx_bind(arena_t *arena, fbx_reader_t *reader, int model)
     const fbx_model_t *models = reader->models.items, *own = &models[model];
     const int point_count = fbx_array(own->geometry->record, "Vertices").count / 3;
     const clusters_t clusters = clusters_of(arena, reader, own);
+    if (!clusters.count && fbx_input(own->geometry, "Deformer", "Skin"))
+        findings_add(reader->reading->findings, SEVERITY_WARNING, "skin_empty", "run `sinew skin`",
+                     "the file holds no weights for \"%s\", so it does not follow its skeleton", own->object->name);
     fbx_binding_t binding = {.skin = -1,
                              .bake = fbx_product(own->uncorrection, own->geometric),
                              .width = clusters.count ? count_influences(arena, own, clusters, point_count) : 0};

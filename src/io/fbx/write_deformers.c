@@ -78,10 +78,11 @@ void fbx_write_skin(fbx_writer_t *writer, int node, const polymesh_t *polymesh, 
             fbx_add_object(writer, "Deformer", fbx_node_name(writer, skin->joints[j]), "SubDeformer", "Cluster");
         const mat4 inverse = skin_inverse_bind(skin, j), bind = bind_matrix(writer, skin, j);
         if (clusters[j].count && is_sheared(&bind))
-            findings_add(writer->writing->findings, SEVERITY_WARNING, "shear_lost",
-                         "apply the skeleton's scale in a modelling tool, or save as .glb",
-                         "the joint \"%s\" is bound with a shear, which FBX importers drop, so its skin will be distorted",
-                         fbx_node_name(writer, skin->joints[j]));
+            findings_add(
+                writer->writing->findings, SEVERITY_WARNING, "shear_lost",
+                "apply the skeleton's scale in a modelling tool, or save as .glb",
+                "the joint \"%s\" is bound with a shear, which FBX importers drop, so its skin will be distorted",
+                fbx_node_name(writer, skin->joints[j]));
         PUT(cluster.draft, "Version", as_int(100));
         PUT(cluster.draft, "UserData", as_text(""), as_text(""));
         if (clusters[j].count) {

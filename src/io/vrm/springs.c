@@ -206,7 +206,8 @@ int springs_build(arena_t *arena, document_t *document, const known_rig_t *rig, 
     for (int j = 0; j < skeleton->joints.count; j++) {
         const joint_t *joint = &skeleton->joints.items[j];
         if ((joint->role.part == PART_EXTRA || joint->role.part == PART_TAIL) && joint->role.use == USE_BONE &&
-            joint->parent >= 0 && !same_chain(joint->role, skeleton->joints.items[joint->parent].role) && !is_facial(rig, j))
+            joint->parent >= 0 && !same_chain(joint->role, skeleton->joints.items[joint->parent].role) &&
+            !is_facial(rig, j))
             trace_chain(&building, j);
     }
     if (!building.chains.count)
