@@ -46,6 +46,17 @@ void part_weights(arena_t *arena, hide_t *hide, const limb_t *limb, const bool *
     }
 }
 
+// From 0 on the outside of the shoulder, whose blend is wanted, to 1 between the limb and the body or far from the
+// limb.
+static float off_shoulder(const hide_t *hide, const limb_t *limb, vec3 place)
+{
+    if (past_root(hide, limb, place) > limb->length / 2)
+        return 1;
+    const vec3 own = nearest_bone(hide, limb, true, place).place, other = nearest_bone(hide, limb, false, place).place;
+    const float between = -v3_dot(v3_toward(own, place), v3_toward(other, place));
+    return clamp(greater(2 * between, v3_distance(own, place) / limb->radius - 1), 0, 1);
+}
+
 void unbleed_limb(arena_t *arena, hide_t *hide, const limb_t *limb, const outline_t *outline)
 {
     bool *done = NEW(arena, bool, hide->points.count);
@@ -57,7 +68,8 @@ void unbleed_limb(arena_t *arena, hide_t *hide, const limb_t *limb, const outlin
             continue;
         done[hide_point(hide, c)] = true;
         const float clear = lesser(past_root(hide, limb, point->place), outline->depths[c / 3]);
-        if (clear > 0)
-            purge(hide, limb, point, own, lesser(clear / (FADE * limb->radius), 1), &mixer);
+        const float parted = lesser(clear / (FADE * limb->radius), own ? 1 : off_shoulder(hide, limb, point->place));
+        if (parted > 0)
+            purge(hide, limb, point, own, parted, &mixer);
     }
 }

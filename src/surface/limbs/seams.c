@@ -93,7 +93,7 @@ static void offer_seam(arena_t *arena, tracing_t *tracing, seam_t seam, bool tor
     }
     const joint_t *joints = hide->skeleton->joints.items;
     const bool is_leg = joints[limb->joint].role.part == PART_LEG;
-    if (seam.count < FEWEST_SIDES || farthest < (is_leg ? LOW_CROTCH : LOW_ARMPIT) * limb->length)
+    if (seam.count < (seam.closed ? 3 : FEWEST_SIDES) || farthest < (is_leg ? LOW_CROTCH : LOW_ARMPIT) * limb->length)
         return;
     const bool girdles = encircles(hide, limb, &seam);
     const bool is_hem = !seam.closed && is_leg && joints[seam.other].role.part != PART_LEG;

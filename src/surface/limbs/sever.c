@@ -101,22 +101,23 @@ static vec3 *membrane_normals(const severing_t *severing, const membrane_t *memb
     return normals;
 }
 
-// Each side would be as thick round its bone as it is at the rim. They meet half way, as flesh that is pressed does.
+// Each side would be as thick round its bone as it is at the rim. Two legs meet half way; an arm keeps its roundness.
 static void bulge(const severing_t *severing, membrane_t *membrane, const vec3 *normals)
 {
     const int count = membrane->points.count;
+    const float give = severing->hide->skeleton->joints.items[severing->limb->joint].role.part == PART_ARM ? 0 : 0.5f;
     float *depths = NEW(severing->scratch, float, count);
     for (int p = 0; p < count; p++) {
         const vec3 place = membrane->points.items[p];
-        depths[p] = v3_distance(place, nearest_bone(severing->hide, severing->limb, true, place).place) -
-                    v3_distance(place, nearest_bone(severing->hide, severing->limb, false, place).place);
+        depths[p] = lerp(v3_distance(place, nearest_bone(severing->hide, severing->limb, true, place).place),
+                         -v3_distance(place, nearest_bone(severing->hide, severing->limb, false, place).place), give);
     }
     float *wanted = COPY(severing->scratch, float, depths, count);
     membrane_blend(severing->scratch, membrane, wanted, 1);
     const float most = MOST_BULGE * severing->limb->radius;
     for (int p = membrane->rim_count; p < count; p++)
         membrane->points.items[p] =
-            v3_step(membrane->points.items[p], normals[p], clamp((depths[p] - wanted[p]) / 2, -most, most));
+            v3_step(membrane->points.items[p], normals[p], clamp(depths[p] - wanted[p], -most, most));
 }
 
 static int nearest_on_rim(const rim_t *rim, vec3 place)

@@ -5,13 +5,15 @@
 #include "surface/limbs/seams.h"
 
 // These are in radii of the limb.
-#define LEEWAY 1.5f      // how far the outline may stray from where the weights put it
-#define PERSUASION 0.6f  // a strip this wide, given to the wrong side, costs as much as a cut along it on flat skin
+#define LEEWAY 1.5f     // how far the outline may stray from where the weights put it
+#define PERSUASION 0.6f // a strip this wide, given to the wrong side, costs as much as a cut along it on flat skin
+#define HAND_WIDTH 1.6f // how far from the forearm's line a hand may lie
+
 #define CREASE_COST 0.1f // of a cut along the sharpest crease, against one on flat skin
-#define RIDGE_COST 3.0f  // and of one across the sharpest ridge
-#define RAY_START 1e-3f  // of the way to a bone
-#define HAND_WIDTH 1.6f
+#define RIDGE_COST 3.0f  // and of one along the sharpest ridge
 #define HAND_DOUBT 0.15f // what is left of the evidence against a triangle that may be the hand's
+#define RAY_START 1e-3f  // of the way to a bone
+#define LEAST_WALL 0.2f  // the area of a hollow model's second wall, against that of its first
 
 border_t limb_border(arena_t *arena, const hide_t *hide, const bool *sides)
 {
@@ -76,20 +78,26 @@ static bool within_reach(const hand_reach_t *reach, vec3 place)
     return v3_distance(place, segment_nearest(place, reach->from, reach->to)) < reach->radius;
 }
 
-// How squarely the skin faces a bone that lies under other skin. The inner wall of a hollow model faces a bare one.
-static float facing(const hide_t *hide, vec3 place, vec3 normal, vec3 bone)
+// Only the inner wall of a hollow model faces a bone that no skin covers.
+static bool faces_bare_bone(const hide_t *hide, vec3 place, vec3 normal, vec3 bone)
 {
-    const float cosine = v3_dot(normal, v3_toward(place, bone));
-    return cosine > 0 && rays_blocked(hide->rays, place, v3_sub(bone, place), RAY_START, 1) ? cosine : 0;
+    const vec3 way = v3_sub(bone, place);
+    return v3_dot(normal, way) > 0 && !rays_blocked(hide->rays, place, way, RAY_START, 1);
 }
 
 // From -1 to 1. Skin faces away from its own bone, so what faces one side's bone is likely to be the other side's.
 static float leaning(const hide_t *hide, const limb_t *limb, int triangle, vec3 normal)
 {
     const vec3 centre = hide_centre(hide, triangle);
-    const float own = facing(hide, centre, normal, nearest_bone(hide, limb, true, centre).place);
-    const float other = facing(hide, centre, normal, nearest_bone(hide, limb, false, centre).place);
-    return clamp(2 * triangle_share(hide, limb, triangle) - 1 + other - 2 * own, -1, 1);
+    const vec3 own = nearest_bone(hide, limb, true, centre).place,
+               other = nearest_bone(hide, limb, false, centre).place;
+    if (faces_bare_bone(hide, centre, normal, own))
+        normal = v3_scale(normal, -1);
+    else if (faces_bare_bone(hide, centre, normal, other))
+        return -1;
+    const float evidence =
+        greater(v3_dot(normal, v3_toward(centre, other)), 0) - 2 * greater(v3_dot(normal, v3_toward(centre, own)), 0);
+    return clamp(2 * triangle_share(hide, limb, triangle) - 1 + evidence, -1, 1);
 }
 
 static void follow_creases(arena_t *arena, const hide_t *hide, const limb_t *limb, bool *sides)
@@ -142,18 +150,34 @@ static int *number_regions(arena_t *arena, const hide_t *hide, const bool *sides
     return regions;
 }
 
-// Leaves each piece of the surface one region of this side, its largest, so that no cut can set a scrap adrift.
-static void absorb_islands(arena_t *arena, const hide_t *hide, const int *pieces, bool *sides, bool side)
+// For each set of triangles, whether it has some of the outline near the limb's root.
+static bool *find_rooted(arena_t *arena, const hide_t *hide, const limb_t *limb, const bool *sides, const int *sets)
+{
+    bool *rooted = NEW(arena, bool, hide->triangles.count);
+    const border_t border = limb_border(arena, hide, sides);
+    for (int i = 0; i < border.count; i++) {
+        const int corner = border.items[i];
+        if (past_root(hide, limb, hide_place(hide, corner)) < limb->radius)
+            rooted[sets[corner / 3]] = rooted[sets[hide_twin(hide, corner) / 3]] = true;
+    }
+    return rooted;
+}
+
+// So that no cut can set a scrap adrift, each piece keeps only its largest region of this side, and any other large one
+// at the root, as the second wall of a hollow model is.
+static void absorb_islands(arena_t *arena, const hide_t *hide, const limb_t *limb, const int *pieces, bool *sides,
+                           bool side)
 {
     const int count = hide->triangles.count;
     const int *regions = number_regions(arena, hide, sides);
+    const bool *rooted = find_rooted(arena, hide, limb, sides, regions);
     float *areas = NEW(arena, float, count), *largest = NEW(arena, float, count);
     for (int t = 0; t < count; t++) {
         areas[regions[t]] += sides[t] == side ? v3_length(hide_area(hide, t)) : 0;
         largest[pieces[t]] = greater(largest[pieces[t]], areas[regions[t]]);
     }
     for (int t = 0; t < count; t++)
-        if (areas[regions[t]] < largest[pieces[t]])
+        if (areas[regions[t]] < (rooted[regions[t]] ? LEAST_WALL : 1) * largest[pieces[t]])
             sides[t] = !side;
 }
 
@@ -161,11 +185,8 @@ static void absorb_islands(arena_t *arena, const hide_t *hide, const int *pieces
 static void keep_pieces_whole(arena_t *arena, const hide_t *hide, const limb_t *limb, const int *pieces, bool *sides)
 {
     const int count = hide->triangles.count;
-    bool *rooted = NEW(arena, bool, count);
+    const bool *rooted = find_rooted(arena, hide, limb, sides, pieces);
     float *votes = NEW(arena, float, count);
-    const border_t border = limb_border(arena, hide, sides);
-    for (int i = 0; i < border.count; i++)
-        rooted[pieces[border.items[i] / 3]] |= past_root(hide, limb, hide_place(hide, border.items[i])) < limb->radius;
     for (int t = 0; t < count; t++)
         votes[pieces[t]] += v3_length(hide_area(hide, t)) * (sides[t] ? 1.0f : -1.0f);
     for (int t = 0; t < count; t++)
@@ -185,8 +206,8 @@ bool *limb_sides(arena_t *arena, const hide_t *hide, const limb_t *limb)
     if (meets) {
         const int *pieces = number_regions(scratch, hide, NULL);
         follow_creases(scratch, hide, limb, sides);
-        absorb_islands(scratch, hide, pieces, sides, true);
-        absorb_islands(scratch, hide, pieces, sides, false);
+        absorb_islands(scratch, hide, limb, pieces, sides, true);
+        absorb_islands(scratch, hide, limb, pieces, sides, false);
         keep_pieces_whole(scratch, hide, limb, pieces, sides);
     }
     arena_close(scratch);
