@@ -12,6 +12,7 @@ typedef struct {
     const input_file_t *hints;
     bool solidify, watertight;
     float thickness;
+    wrap_options_t wrap;
 } settings_t;
 
 #define FIELD(name) .field = offsetof(settings_t, name)
@@ -27,6 +28,10 @@ static const option_t options[] = {
      .companion = "solidify"},
     {{"watertight", SINEW_OPTION_FLAG, .help = "Rebuild the visible surface as one closed mesh with no intersections."},
      FIELD(watertight)},
+    {{"cells", SINEW_OPTION_INTEGER, "N", "How many grid cells that surface is divided into. Without it, 70000.",
+      .low = 1000, .high = 2000000},
+     FIELD(wrap.cells),
+     .companion = "watertight"},
     {{"keep-holes", SINEW_OPTION_FLAG, .help = "Fill no hole."}, FIELD(mending.skipped[MEND_HOLES])},
     {{"keep-non-manifold", SINEW_OPTION_FLAG, .help = "Split no edge."}, FIELD(mending.skipped[MEND_NON_MANIFOLD])},
     {{"keep-flipped", SINEW_OPTION_FLAG, .help = "Turn no face, as for a room that is seen from inside."},
@@ -135,7 +140,7 @@ static document_t *make_solid(job_t *job, document_t *document, const settings_t
     if (!settings->watertight)
         return document;
     say(job, "rebuilt as a closed shell");
-    return document_watertight(job->arena, document, (wrap_options_t){0}, job->findings);
+    return document_watertight(job->arena, document, settings->wrap, job->findings);
 }
 
 static void report(job_t *job, const document_t *document)

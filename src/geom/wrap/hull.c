@@ -48,7 +48,7 @@ void hull_tidy(arena_t *arena, hull_t *hull)
 }
 
 // Six times the signed volume of a tetrahedron.
-static double volume(vec3 a, vec3 b, vec3 c, vec3 d)
+static inline double volume(vec3 a, vec3 b, vec3 c, vec3 d)
 {
     double u[3], v[3], w[3];
     for (int i = 0; i < 3; i++) {
@@ -59,31 +59,43 @@ static double volume(vec3 a, vec3 b, vec3 c, vec3 d)
     return u[0] * (v[1] * w[2] - v[2] * w[1]) + u[1] * (v[2] * w[0] - v[0] * w[2]) + u[2] * (v[0] * w[1] - v[1] * w[0]);
 }
 
-static bool pierces(const vec3 *points, int from, int to, const int *triangle)
+// Which side of a triangle each corner of another lies on; 0 for a corner that they share. Returns whether any two
+// lie on opposite sides.
+static bool straddles(const vec3 *points, const int *triangle, const int *other, double sides[3])
 {
-    const vec3 p = points[from], q = points[to], a = points[triangle[0]], b = points[triangle[1]],
-               c = points[triangle[2]];
-    if (volume(a, b, c, p) * volume(a, b, c, q) >= 0)
-        return false;
-    const double turn = volume(p, q, a, b);
-    return turn * volume(p, q, b, c) >= 0 && turn * volume(p, q, c, a) > 0;
+    const vec3 a = points[triangle[0]], b = points[triangle[1]], c = points[triangle[2]];
+    for (int k = 0; k < 3; k++) {
+        const bool shared = other[k] == triangle[0] || other[k] == triangle[1] || other[k] == triangle[2];
+        sides[k] = shared ? 0 : volume(a, b, c, points[other[k]]);
+    }
+    return sides[0] * sides[1] < 0 || sides[1] * sides[2] < 0 || sides[2] * sides[0] < 0;
+}
+
+static bool is_pierced(const vec3 *points, const int *triangle, const int *other, const double sides[3])
+{
+    const vec3 a = points[triangle[0]], b = points[triangle[1]], c = points[triangle[2]];
+    for (int i = 0, k = 2; i < 3; k = i++) {
+        const vec3 p = points[other[i]], q = points[other[k]];
+        if (sides[i] * sides[k] >= 0)
+            continue;
+        const double turn = volume(p, q, a, b);
+        if (turn * volume(p, q, b, c) >= 0 && turn * volume(p, q, c, a) > 0)
+            return true;
+    }
+    return false;
 }
 
 static bool triangles_cross(const vec3 *points, const int *a, const int *b)
 {
-    bool shared_a[3] = {0}, shared_b[3] = {0};
+    int shared = 0, close = 0;
     for (int i = 0; i < 3; i++)
         for (int k = 0; k < 3; k++) {
-            if (a[i] == b[k])
-                shared_a[i] = shared_b[k] = true;
-            else if (v3_distance_squared(points[a[i]], points[b[k]]) < square(SAME_POINT))
-                return true;
+            shared += a[i] == b[k];
+            close += v3_distance_squared(points[a[i]], points[b[k]]) < square(SAME_POINT);
         }
-    for (int i = 0, k = 2; i < 3; k = i++)
-        if ((!shared_a[i] && !shared_a[k] && pierces(points, a[i], a[k], b)) ||
-            (!shared_b[i] && !shared_b[k] && pierces(points, b[i], b[k], a)))
-            return true;
-    return false;
+    double of_b[3], of_a[3];
+    return close > shared || (shared < 2 && straddles(points, a, b, of_b) && straddles(points, b, a, of_a) &&
+                              (is_pierced(points, a, b, of_b) || is_pierced(points, b, a, of_a)));
 }
 
 typedef struct {
@@ -107,21 +119,43 @@ static bool boxes_meet(const box_t *a, const box_t *b)
     return v3_largest(v3_max(v3_sub(a->low, b->high), v3_sub(b->low, a->high))) <= 0;
 }
 
-static void search_group(const search_t *search, int first, const box_t *box, int node)
+// A group's suspects, with their boxes laid out for vector code.
+typedef struct {
+    box_t whole;
+    float low[3][GROUP], high[3][GROUP];
+    int triangles[GROUP], count;
+} group_t;
+
+static void compare_group(const search_t *search, const group_t *group, int other)
 {
-    if (node < search->leaves) {
-        for (int child = 2 * node; child < 2 * node + 2; child++)
-            if (boxes_meet(box, &search->boxes[child]))
-                search_group(search, first, box, child);
-        return;
-    }
-    const hull_t *hull = search->hull;
-    const int other = node - search->leaves;
-    for (int t = first; t < first + GROUP && t < hull->triangle_count; t++)
-        if ((!search->suspects || search->suspects[t]) && t != other &&
-            boxes_meet(&search->boxes[search->leaves + t], &search->boxes[node]) &&
-            triangles_cross(hull->points, hull->corners + 3 * t, hull->corners + 3 * other))
+    const box_t *box = &search->boxes[search->leaves + other];
+    const int *corners = search->hull->corners;
+    float gaps[GROUP] = {0};
+    for (int axis = 0; axis < 3; axis++)
+        for (int i = 0; i < GROUP; i++)
+            gaps[i] = greater(
+                gaps[i], greater(group->low[axis][i] - box->high.at[axis], box->low.at[axis] - group->high[axis][i]));
+    unsigned near = 0;
+    for (int i = 0; i < group->count; i++)
+        near |= (unsigned)(gaps[i] <= 0) << (unsigned)i;
+    const bool is_suspect = !search->suspects || search->suspects[other];
+    for (; near; near &= near - 1) {
+        const int t = group->triangles[__builtin_ctz(near)];
+        if ((t < other || !is_suspect) && triangles_cross(search->hull->points, corners + 3 * t, corners + 3 * other))
             search->crossed[t] = other;
+    }
+}
+
+static void search_below(const search_t *search, const group_t *group, int node)
+{
+    for (int child = 2 * node; child < 2 * node + 2; child++) {
+        if (!boxes_meet(&group->whole, &search->boxes[child]))
+            continue;
+        if (child < search->leaves)
+            search_below(search, group, child);
+        else
+            compare_group(search, group, child - search->leaves);
+    }
 }
 
 static void search_groups(void *shared, int begin, int end, int worker)
@@ -129,9 +163,18 @@ static void search_groups(void *shared, int begin, int end, int worker)
     (void)worker;
     const search_t *search = shared;
     for (int first = GROUP * begin; first < GROUP * end; first += GROUP) {
-        const int left = search->hull->triangle_count - first;
-        if (!search->suspects || memchr(search->suspects + first, true, (size_t)(left < GROUP ? left : GROUP)))
-            search_group(search, first, &search->boxes[(search->leaves + first) / GROUP], 1);
+        group_t group = {.whole = search->boxes[(search->leaves + first) / GROUP]};
+        for (int t = first; t < first + GROUP && t < search->hull->triangle_count; t++) {
+            if (search->suspects && !search->suspects[t])
+                continue;
+            for (int axis = 0; axis < 3; axis++) {
+                group.low[axis][group.count] = search->boxes[search->leaves + t].low.at[axis];
+                group.high[axis][group.count] = search->boxes[search->leaves + t].high.at[axis];
+            }
+            group.triangles[group.count++] = t;
+        }
+        if (group.count)
+            search_below(search, &group, 1);
     }
 }
 

@@ -59,7 +59,7 @@ static void mark_triangle(lattice_t *lattice, const int *corners)
 
 lattice_t lattice_create(arena_t *arena, const soup_t *soup, vec3 extent)
 {
-    lattice_t lattice = {arena, soup, .rays = rays_build(arena, soup)};
+    lattice_t lattice = {arena, soup, rays_build(arena, soup), .tree = nearest_tree_build(arena, soup)};
     for (int axis = 0; axis < 3; axis++)
         lattice.size[axis] = (int)extent.at[axis] / BRICK + 1;
     const int count = lattice.size[0] * lattice.size[1] * lattice.size[2];

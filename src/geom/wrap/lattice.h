@@ -1,6 +1,7 @@
 // A grid of nodes, each inside or outside a solid, stored only near the solid's surface. Lengths are in cells.
 #pragma once
 
+#include "geom/nearest.h"
 #include "geom/rays.h"
 #include "geom/surface.h"
 
@@ -23,6 +24,7 @@ typedef struct {
     arena_t *arena;
     const soup_t *soup;
     const rays_t *rays;
+    const nearest_tree_t *tree;
     int size[3];     // in bricks
     int *slots;      // for each brick's place, one more than its index; or 0 where its nodes are all alike,
     uint8_t *blanks; // and have these flags

@@ -1,9 +1,10 @@
 // Adds balls to a lattice's solid: along the middle of what is too thin, and in struts between its pieces.
 #include "base/pool.h"
-#include "geom/nearest.h"
 #include "geom/wrap/hull.h"
 
 static const float PROBE_STEP = 0.75f; // cells between the places where a wall is looked through
+static const float BLUNT = 0.45f;      // cosine: two sides that are further from parallel make a corner, not a wall
+static const float INSET = 0.1f;       // from a triangle's edge, so that a look through it does not graze its neighbour
 static const float STRUT_STEP = 0.5f;
 
 static void add_ball(lattice_t *lattice, vec3 centre, float radius)
@@ -42,8 +43,13 @@ static float wall_run(const lattice_t *lattice, vec3 from, vec3 direction, float
     for (int i = 1; i <= steps; i++) {
         const float along = limit * (float)i / (float)steps;
         const vec3 probe = v3_step(from, direction, along);
-        if (is_outside(lattice, probe))
-            return greater(0, along - rays_cast(lattice->rays, probe, v3_scale(direction, -1), 0, along).distance);
+        if (!is_outside(lattice, probe))
+            continue;
+        const hit_t back = rays_cast(lattice->rays, probe, v3_scale(direction, -1), 0, along);
+        if (back.triangle < 0)
+            return 0;
+        return fabsf(v3_dot(soup_normal(lattice->soup, back.triangle), direction)) < BLUNT ? INFINITY
+                                                                                           : along - back.distance;
     }
     return INFINITY;
 }
@@ -52,7 +58,6 @@ typedef enum { WALL_NONE, WALL_THICK, WALL_THIN } wall_t;
 
 typedef struct {
     const lattice_t *lattice;
-    const nearest_tree_t *tree;
     float wall;
     uint8_t *walls; // what each stored node faces
     vec3 *middles;  // of the thin ones
@@ -61,12 +66,14 @@ typedef struct {
 static wall_t gauge(const gauging_t *gauging, vec3 node, vec3 *middle)
 {
     const soup_t *soup = gauging->lattice->soup;
-    const nearest_t nearest = nearest_find(gauging->tree, node);
+    const nearest_t nearest = nearest_find(gauging->lattice->tree, node);
     vec3 foot = v3(0, 0, 0), inward = soup_normal(soup, nearest.triangle);
     for (int k = 0; k < 3; k++)
         foot = v3_step(foot, soup->points[soup->corners[3 * nearest.triangle + k]], nearest.shares[k]);
     if (v3_dot(inward, v3_sub(foot, node)) < 0)
         inward = v3_scale(inward, -1);
+    const vec3 aside = v3_reject(v3_sub(foot, node), inward);
+    foot = v3_step(foot, aside, INSET / greater(v3_length(aside), INSET / 10));
     const float behind = wall_run(gauging->lattice, foot, inward, gauging->wall);
     if (behind >= gauging->wall)
         return WALL_THICK;
@@ -94,8 +101,7 @@ float lattice_thicken(lattice_t *lattice, float wall)
 {
     arena_t *scratch = arena_open(lattice->arena);
     const int count = lattice->bricks.count * BRICK_NODES;
-    gauging_t gauging = {lattice, nearest_tree_build(scratch, lattice->soup), wall, NEW(scratch, uint8_t, count),
-                         NEW(scratch, vec3, count)};
+    gauging_t gauging = {lattice, wall, NEW(scratch, uint8_t, count), NEW(scratch, vec3, count)};
     parallel_for(scratch, lattice->bricks.count, 64, gauge_bricks, &gauging);
     int tally[3] = {0};
     for (int i = 0; i < count; i++) {

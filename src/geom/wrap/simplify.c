@@ -6,8 +6,8 @@
 
 #include <string.h>
 
-static const double TOLERANCE = 0.07;   // root mean square distance from a point to its planes
-static const double OWN_PLANES = 0.004; // weight of the hull's own triangles at a point that has a plane of the source
+static const double TOLERANCE = 0.06;   // root mean square distance from a point to its planes
+static const double SOURCE_PLANE = 0.5; // its weight, as an area
 static const double ANCHOR = 0.002;     // pull to the middle of the edge, which decides where the planes do not
 static const float LEAST_TURN_COSINE = 0.2f, LEAST_SHAPE = 0.04f; // shape: twice the area over the sides' squares
 enum { MOST_PASSES = 40, LEAST_GAIN = 50 };                       // passes end when one removes under 1 in so many
@@ -238,19 +238,16 @@ static void run_pass(arena_t *arena, pass_t pass)
 static quadric_t *first_quadrics(arena_t *arena, const hull_t *hull)
 {
     quadric_t *quadrics = NEW(arena, quadric_t, hull->point_count);
-    const soup_t soup = {hull->points, hull->corners, hull->point_count, hull->triangle_count};
     for (int t = 0; t < hull->triangle_count; t++) {
         const int *corners = hull->corners + 3 * t;
-        const vec3 normal = soup_normal(&soup, t);
-        bool on_source = false;
+        const vec3 a = hull->points[corners[0]];
+        const vec3 twice = v3_cross(v3_sub(hull->points[corners[1]], a), v3_sub(hull->points[corners[2]], a));
         for (int k = 0; k < 3; k++)
-            on_source = on_source || v3_length(hull->planes[corners[k]]) > 0;
-        for (int k = 0; k < 3; k++)
-            add_plane(&quadrics[corners[k]], hull->points[corners[k]], normal, on_source ? OWN_PLANES : 1.0 / 6);
+            add_plane(&quadrics[corners[k]], a, v3_unit(twice), v3_length(twice) / 6);
     }
     for (int p = 0; p < hull->point_count; p++)
         if (v3_length(hull->planes[p]) > 0)
-            add_plane(&quadrics[p], hull->points[p], hull->planes[p], 1);
+            add_plane(&quadrics[p], hull->points[p], hull->planes[p], SOURCE_PLANE);
     return quadrics;
 }
 

@@ -5,8 +5,10 @@
 
 enum { USUAL_CELLS = 70000, MOST_CELLS_ACROSS = 640, MOST_BRIDGINGS = 16 };
 static const float LEAST_WALL = 1.5f, MOST_WALL = 10; // in cells; a thinner rod would fall apart on the grid
-static const float LEAST_STRUT = 1.5f;                // radius in cells
-static const float USUAL_LONGEST_EDGE = 0.04f;        // of the size: leaves weights and colours some points to sit on
+static const float MOST_REFINING = 2;                 // of the cells across, when more than the usual are asked for
+static const float FINEST = 0.65f;             // of the usual cell, to which it shrinks for the sake of a thin wall
+static const float LEAST_STRUT = 1.5f;         // radius in cells
+static const float USUAL_LONGEST_EDGE = 0.04f; // of the size: leaves weights and colours some points to sit on
 
 // Takes the welded surface's unit box to cells.
 typedef struct {
@@ -23,8 +25,11 @@ static frame_t frame_of(const surface_t *surface, wrap_options_t options)
     for (int p = 0; p < surface->used_count; p++)
         high = v3_max(high, surface->points[p]);
     const float wall = options.wall / surface->size;
-    const float cell = greater((float)sqrt(area / (options.cells ? options.cells : USUAL_CELLS)),
-                               greater(1.0f / MOST_CELLS_ACROSS, wall / MOST_WALL));
+    const float usual = (float)sqrt(area / (options.cells ? options.cells : USUAL_CELLS));
+    const float across =
+        MOST_CELLS_ACROSS * lesser(sqrtf(greater(1, (float)options.cells / USUAL_CELLS)), MOST_REFINING);
+    const float wanted = wall > 0 ? clamp(wall / LEAST_WALL, FINEST * usual, usual) : usual;
+    const float cell = greater(wanted, greater(1 / across, wall / MOST_WALL));
     frame_t frame = {.cell = cell, .wall = greater(wall / cell, LEAST_WALL)};
     // The odd fractions keep nodes off the planes of symmetry and the sides of the box.
     const vec3 margin = v3_step(v3(0.37f, 0.43f, 0.29f), v3(1, 1, 1), 2 * BRICK + ceilf(2 * frame.wall));
@@ -92,6 +97,7 @@ wrap_t wrap_soup(arena_t *arena, const soup_t *soup, wrap_options_t options)
         room = arena_open(scratch);
         hull = extract(room, &lattice, &wrap.pieces);
     }
+    hull_sharpen(scratch, &hull, lattice.tree);
     if (!options.dense)
         hull_simplify(scratch, &hull,
                       (options.longest_edge > 0 ? options.longest_edge : USUAL_LONGEST_EDGE * surface.size) /

@@ -1,6 +1,7 @@
 #include "surface/shell/follow.h"
 
 #include "base/pool.h"
+#include "geom/divide.h"
 #include "surface/shell/seams.h"
 
 enum { CUTTING_ROUNDS = 3, MOST_HALVINGS = 10 };
@@ -73,33 +74,6 @@ static void add_point(following_t *following, vec3 point)
     PUSH(following->arena, following->feet, {0});
 }
 
-// `middles` has the point on each side, or 0. Each cut corner is clipped off, which joins the cuts along the seam.
-static int *divide(const int *corners, const int *middles, int *out)
-{
-    int outline[6], size = 0;
-    for (int k = 0; k < 3; k++) {
-        const int before = middles[(k + 2) % 3];
-        if (before && middles[k]) {
-            *out++ = before;
-            *out++ = corners[k];
-            *out++ = middles[k];
-        } else {
-            outline[size++] = corners[k];
-        }
-        if (middles[k])
-            outline[size++] = middles[k];
-    }
-    int hub = 0;
-    for (int i = 0; i < size; i++)
-        hub = outline[i] > outline[hub] ? i : hub; // a cut, if there is one
-    for (int i = 2; i < size; i++) {
-        *out++ = outline[hub];
-        *out++ = outline[(hub + i - 1) % size];
-        *out++ = outline[(hub + i) % size];
-    }
-    return out;
-}
-
 static void cut_at_seams(following_t *following)
 {
     arena_t *scratch = arena_open(following->arena);
@@ -120,7 +94,7 @@ static void cut_at_seams(following_t *following)
     following->triangle_count += 2 * added;
     int *out = following->corners = NEW(following->arena, int, 3 * following->triangle_count);
     for (int c = 0; c < count; c += 3)
-        out = divide(corners + c, middles + c, out);
+        out = triangle_divide(corners + c, middles + c, out);
     arena_close(scratch);
 }
 

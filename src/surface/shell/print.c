@@ -7,7 +7,7 @@ static const float LARGEST_PRINT = 0.3f, SMALLEST_PRINT = 0.005f; // metres alon
 static const float BASE_HEIGHT = 0.03f, BASE_MARGIN = 1.15f; // of the figure's height; of the radius that it stands on
 static const float FOOT_HEIGHT = 0.08f;                      // of the figure's height: what the base must lie under
 static const float SINKING = 0.25f;                          // of the base's height: how deep the figure stands in it
-enum { BASE_SIDES = 96, PRINT_CELLS = 120000 };
+enum { BASE_SIDES = 96 };
 
 typedef struct {
     vec3 low, high;
@@ -165,7 +165,7 @@ document_t *document_for_print(arena_t *arena, const document_t *document, print
     if (options.base)
         add_base(arena, statue, base);
     statue = document_watertight(arena, statue_of(arena, statue),
-                                 (wrap_options_t){PRINT_CELLS, options.wall, .bridged = true}, findings);
+                                 (wrap_options_t){.wall = options.wall, .bridged = true}, findings);
     const bounds_t wrapped = scene_bounds(arena, statue);
     statue = stand(arena, statue, wrapped, options.height > 0 ? height / (wrapped.high.y - wrapped.low.y) : 1, 0);
     check_size(scene_bounds(arena, statue), options.height > 0, findings);
