@@ -198,7 +198,7 @@ static void try_panel(assembly_t *assembly, const piece_t *piece, int axis, floa
             add_door(assembly, &panel, piece,
                      fabsf(offset) > OFF_CENTRE ? offset < 0 : panel.view.axes[0].at[other_level_axis(axis)] > 0, 0.7f);
     } else if (thin && fabsf(offset) > OFF_CENTRE && size.x < 1.6f * size.y && (panel.framed[2] || hung)) {
-        if (panel.backed < 0.5f || size.y > 0.25f) // else it is only painted on a wall
+        if (size.y > 0.25f || panel.backed < 0.5f) // else it is only painted on a wall
             add_door(assembly, &panel, piece, offset < 0, 0.85f);
     } else if (panel.has_handle && fabsf(offset) <= OFF_CENTRE && hung && panel.framed[2] && size.x > 0.9f * size.y &&
                size.y < 0.5f && !panel.open_behind) {

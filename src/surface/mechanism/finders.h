@@ -11,6 +11,7 @@ void find_cannon(assembly_t *assembly);
 void find_flaps(assembly_t *assembly);
 void find_lids(assembly_t *assembly);
 void find_doors(assembly_t *assembly); // and drawers
+void find_doorway(assembly_t *assembly, const cells_t *cells);
 void find_pistons(assembly_t *assembly);
 
 // These come last, and overrule what was found.

@@ -52,7 +52,8 @@ static vec3 find_latch(const assembly_t *assembly, extent_t box, float low, floa
             *latch = NO_EXTENT;
             for (int s = 0; s < assembly->speck_count; s++) {
                 const vec3 place = assembly->specks[s].place, arm = v3_sub(place, middle);
-                if (v3_dot(arm, front) > reach[side][1] + proud / 3 && fabsf(arm.at[along]) < 0.18f * size.at[along])
+                if (place.y >= low && place.y <= high && v3_dot(arm, front) > reach[side][1] + proud / 3 &&
+                    fabsf(arm.at[along]) < 0.18f * size.at[along])
                     *latch = extent_with(*latch, place);
             }
         }
@@ -100,8 +101,7 @@ static bool try_lid(assembly_t *assembly, const piece_t *lid, const piece_t *box
         return false;
     extent_t latch = NO_EXTENT;
     vec3 front = find_latch(assembly, box->box, seam - 0.25f * size.y, seam + 0.2f * size.y, &latch);
-    const bool latched =
-        v3_length(front) > 0 && latch.low.y > box->box.low.y + 0.2f * size.y && latch.high.y > seam - 0.12f * size.y;
+    const bool latched = v3_length(front) > 0 && latch.high.y > seam - 0.12f * size.y;
     if (!latched && !is_hollow(box))
         return false;
     if (!latched)
@@ -137,23 +137,47 @@ static float find_seam(const assembly_t *assembly, extent_t latch, float *step)
     return low + height * ((float)best + 0.5f) / LEVELS;
 }
 
-// The share of the box's plan that has something over it, above this height.
-static float roofed(const assembly_t *assembly, extent_t box, float height)
+// Whether the model covers the box's whole plan above the seam, alike to the left and right of its front.
+static bool is_roofed(const assembly_t *assembly, extent_t box, float seam, int along)
 {
     enum { SPOTS = 8 };
-    bool filled[SPOTS * SPOTS] = {0};
+    float tops[SPOTS][SPOTS] = {0}, unlike = 0; // above the seam
     const vec3 size = extent_size(box);
-    int count = 0;
+    const int deep = other_level_axis(along);
     for (int s = 0; s < assembly->speck_count; s++) {
         const vec3 place = v3_sub(assembly->specks[s].place, box.low);
-        bool *spot = &filled[clamp_int((int)(place.x / size.x * SPOTS), 0, SPOTS - 1) * SPOTS +
-                             clamp_int((int)(place.z / size.z * SPOTS), 0, SPOTS - 1)];
-        if (assembly->specks[s].place.y > height && !*spot) {
-            *spot = true;
-            count++;
+        float *top = &tops[clamp_int((int)(place.at[deep] / size.at[deep] * SPOTS), 0, SPOTS - 1)]
+                          [clamp_int((int)(place.at[along] / size.at[along] * SPOTS), 0, SPOTS - 1)];
+        *top = greater(*top, assembly->specks[s].place.y - seam);
+    }
+    int bare = 0;
+    for (int row = 0; row < SPOTS; row++) {
+        for (int column = 0; column < SPOTS; column++) {
+            bare += tops[row][column] == 0;
+            unlike += fabsf(tops[row][column] - tops[row][SPOTS - 1 - column]) / (SPOTS * SPOTS);
         }
     }
-    return (float)count / (SPOTS * SPOTS);
+    return bare <= SPOTS / 2 && unlike < 0.015f;
+}
+
+// A lid may overhang its latch, so the wall is searched band by band. A latch is short, and well off the ground.
+static vec3 find_lone_latch(const assembly_t *assembly, extent_t box, extent_t *latch)
+{
+    enum { BANDS = 14 };
+    const float height = extent_size(assembly->box).y, band = 0.85f * height / BANDS;
+    vec3 front = {0};
+    for (int b = 1; b < BANDS; b++) {
+        extent_t found = NO_EXTENT;
+        const float low = box.low.y + band * (float)b;
+        const vec3 side = find_latch(assembly, box, low, low + band, &found);
+        if (v3_length(side) > 0 && (v3_length(front) == 0 || v3_dot(side, front) > 0)) {
+            front = side;
+            *latch = extent_joined(*latch, found);
+        }
+    }
+    const float length = extent_size(*latch).y;
+    return latch->low.y > box.low.y + 0.2f * height && length < 0.45f * height && length > 0.05f * height ? front
+                                                                                                          : v3(0, 0, 0);
 }
 
 // A chest in one shell, or in many planks, is known by its walls, its latch, and a ledge or groove that runs round it.
@@ -167,13 +191,12 @@ static void cut_lid(assembly_t *assembly)
     if (size.y > 0.95f || lesser(size.x, size.z) < 0.3f || !(lower.high.y > lower.low.y) ||
         walled(assembly, lower) < 0.75f)
         return;
-    const vec3 front = find_latch(assembly, lower, lower.high.y, assembly->box.high.y - 0.15f * size.y, &latch);
-    if (v3_length(front) == 0 || latch.low.y < assembly->box.low.y + 0.2f * size.y ||
-        extent_size(latch).y > 0.45f * size.y || extent_size(latch).y < 0.05f * size.y)
+    const vec3 front = find_lone_latch(assembly, lower, &latch);
+    if (v3_length(front) == 0)
         return;
     float step;
     const float seam = find_seam(assembly, latch, &step);
-    if (step < 0.004f * (size.x + size.z) || roofed(assembly, lower, seam) < 0.95f)
+    if (step < 0.004f * (size.x + size.z) || !is_roofed(assembly, lower, seam, front.x != 0 ? Z : X))
         return;
     extent_t top = extent_grown(assembly->box, 0.01f);
     top.low.y = seam;

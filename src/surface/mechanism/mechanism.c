@@ -98,6 +98,7 @@ mechanism_t find_mechanism(arena_t *arena, const soup_t *soup, const mechanism_h
     find_cannon(&assembly);
     find_flaps(&assembly);
     find_doors(&assembly);
+    find_doorway(&assembly, &cells);
     find_lids(&assembly);
     find_pistons(&assembly);
     heed_objects(&assembly, hints);

@@ -86,10 +86,10 @@ static bool is_on_part(const sweep_t *sweep, vec3 point)
 static float travel(const sweep_t *sweep, vec3 probe, float limit)
 {
     const int chords = sweep->part->type == PART_SLIDE ? 1 : CHORDS;
-    vec3 from = probe;
+    vec3 from = moved(sweep->part, probe, -1e-3f * limit); // so that what it rests on stops it
     for (int chord = 0; chord < chords; chord++) {
         const vec3 to = moved(sweep->part, probe, limit * (float)(chord + 1) / (float)chords), way = v3_sub(to, from);
-        float start = chord ? 0 : 1e-3f;
+        float start = 0;
         for (int passed = 0; passed < MOST_PASSED && v3_length(way) > 0; passed++) {
             const hit_t hit = rays_cast(sweep->rays, from, way, start, 1);
             if (hit.triangle < 0)

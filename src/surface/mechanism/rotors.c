@@ -135,12 +135,11 @@ static bool has_room(const outline_t *outline, const cells_t *cells)
 static bool is_rotor(const assembly_t *assembly, const cells_t *cells, const outline_t *outline)
 {
     const drum_t *drum = &outline->drum;
-    const float lowest =
-        drum->centre.y - drum->radius * sqrtf(greater(1 - square(drum->axis.y), 0)) - drum->half_length;
-    const bool upright = fabsf(drum->axis.y) > 0.7f,
-               hangs = upright && drum->radius > 0.4f && drum->half_length < 0.05f;
-    if (drum->radius < LEAST_RADIUS || 2 * drum->half_length > THICKEST * drum->radius + CELL ||
-        (lowest < assembly->box.low.y + CELL && !hangs))
+
+    const bool upright = fabsf(drum->axis.y) > 0.7f;
+    const bool is_foot = upright && drum->centre.y - drum->half_length < assembly->box.low.y + 0.1f &&
+                         extent_size(assembly->box).y > drum->radius; // a ceiling fan is lowest too, but squat
+    if (drum->radius < LEAST_RADIUS || 2 * drum->half_length > THICKEST * drum->radius + CELL || is_foot)
         return false;
     float cover;
     const int blades = count_blades(outline, &cover);
@@ -206,6 +205,19 @@ static float span_across(extent_t box, int axis)
     return greater(extent_size(box).at[(axis + 1) % 3], extent_size(box).at[(axis + 2) % 3]);
 }
 
+// Pitched blades may reach back past the nose that they are mounted on. Drops that nose's tip from the cap's places,
+// and returns how many are left.
+static int without_mount(vec3 *places, const cap_t *cap, const cap_t *below, int axis)
+{
+    const float depth = clamp(extent_size(cap->box).at[axis] - CELL, 0, 2 * CELL);
+    const extent_t mount = extent_grown(below->section, depth + CELL / 2);
+    int count = 0;
+    for (int i = 0; i < cap->count; i++)
+        if (!extent_holds(mount, places[i]))
+            places[count++] = places[i];
+    return count;
+}
+
 // A rotor on the outside of the model is a cap that narrows to a shaft, or that next meets something larger.
 static void find_outer_rotors(assembly_t *assembly, const cells_t *cells, outline_t *outline, int axis, int sign)
 {
@@ -223,7 +235,10 @@ static void find_outer_rotors(assembly_t *assembly, const cells_t *cells, outlin
         if (below && !necks && span_across(below->box, axis) < span + 2.5f * CELL)
             continue;
         cap_places(cells, &caps, cap, places);
-        draw_outline(outline, places, cap->count, unit_axis(axis, (float)sign));
+        const int count = necks ? without_mount(places, cap, below, axis) : cap->count;
+        if (!count)
+            continue;
+        draw_outline(outline, places, count, unit_axis(axis, (float)sign));
         const bool on_shaft = !necks || drum_off_axis(&outline->drum, extent_middle(below->section)) < 0.2f * span;
         const bool at_hub = mark_at(outline, 0, 0) > 0;
         float cover;
@@ -264,8 +279,20 @@ static void find_built_rotor(assembly_t *assembly, const cells_t *cells, outline
     arena_close(scratch);
 }
 
+// A small propeller that faces sideways, on something with a main rotor, is its tail rotor.
+static void name_tail_rotor(assembly_t *assembly, int first)
+{
+    moving_part_t *parts = assembly->parts.items;
+    for (int lifter = first; lifter < assembly->parts.count; lifter++)
+        for (int p = first; p < assembly->parts.count && fabsf(parts[lifter].axis.y) > 0.7f; p++)
+            if (fabsf(parts[p].axis.y) < 0.7f &&
+                fabsf(v3_dot(parts[p].axis, v3_toward(parts[p].pivot, parts[lifter].pivot))) < 0.4f)
+                parts[p].name = "tail_rotor";
+}
+
 void find_rotors(assembly_t *assembly, const cells_t *cells)
 {
+    const int first_rotor = assembly->parts.count;
     outline_t *outline = NEW(assembly->arena, outline_t, 1);
     for (int side = 0; side < 6; side++)
         find_outer_rotors(assembly, cells, outline, side / 2, side % 2 ? -1 : 1);
@@ -277,4 +304,5 @@ void find_rotors(assembly_t *assembly, const cells_t *cells)
             v3_largest(extent_size(piece->box)) > LEAST_RADIUS)
             find_built_rotor(assembly, cells, outline, first, count);
     }
+    name_tail_rotor(assembly, first_rotor);
 }

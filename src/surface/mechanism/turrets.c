@@ -119,7 +119,7 @@ static bool in_muzzle(const void *shape, vec3 point)
                                                 drum_off_axis(muzzle->core, point) > 1.25f * muzzle->core->radius);
 }
 
-// It is hinged on its trunnions, or else where it enters the turret.
+// It is hinged on its trunnions; else over the turret's axis if it runs that far; else where it enters the turret.
 static void claim_barrel(assembly_t *assembly, int turret, const drum_t *core, const barrel_t *barrel)
 {
     const vec3 line =
@@ -146,8 +146,11 @@ static void claim_barrel(assembly_t *assembly, int turret, const drum_t *core, c
     for (int p = 0; p < assembly->piece_count; p++)
         if (drum_holds(&tube, assembly->pieces[p].centre))
             claim_piece(assembly, part, &assembly->pieces[p]);
-    find_trunnions(longest, barrel->across, barrel->heading, v3_dot(breech, barrel->heading),
-                   &assembly->parts.items[part].pivot);
+    vec3 *pivot = &assembly->parts.items[part].pivot;
+    const vec3 over_axis = v3_step(barrel->root, barrel->heading, -drum_off_axis(core, barrel->root));
+    if (extent_holds(longest->box, over_axis))
+        *pivot = over_axis;
+    find_trunnions(longest, barrel->across, barrel->heading, v3_dot(breech, barrel->heading), pivot);
 }
 
 static bool stands_on_deck(const assembly_t *assembly, const caps_t *caps, const cap_t *cap)
@@ -233,7 +236,7 @@ void find_turrets(assembly_t *assembly, const cells_t *cells)
     arena_close(scratch);
 }
 
-// A long round piece that lies across the axle of a carriage, on top, and is narrower at one end.
+// A long round piece that lies across the axle of a carriage, on top, and tapers, is pinned or is raised.
 void find_cannon(assembly_t *assembly)
 {
     for (int p = 0; p < assembly->judged_count && assembly->axle >= 0; p++) {
@@ -246,11 +249,12 @@ void find_cannon(assembly_t *assembly)
         drum_t tube;
         const float roundness = fit_drum(assembly, piece, line, &tube);
         const float lean = drum_along(&tube, piece->centre); // towards the breech
-        line = v3_scale(line, lean > 0 ? -1.0f : 1.0f);
+        const bool tapers = fabsf(lean) > 0.03f * tube.half_length;
+        line = v3_scale(line, (tapers ? lean > 0 : line.y < 0) ? -1.0f : 1.0f);
         const bool pinned =
             find_trunnions(piece, across, line, v3_dot(tube.centre, line) + tube.half_length / 3, &pivot);
         if (fabsf(v3_dot(line, across)) > 0.1f || fabsf(line.y) > 0.75f || tube.half_length < 2.2f * tube.radius ||
-            fabsf(lean) < 0.03f * tube.half_length || roundness < (pinned ? 0.5f : ROUND) ||
+            !(tapers || pinned || line.y > 0.08f) || roundness < (pinned ? 0.5f : ROUND) ||
             fabsf(v3_dot(v3_sub(piece->centre, extent_middle(assembly->box)), across)) > 0.03f)
             continue;
         const int part = add_part(assembly, "barrel", PART_HINGE, roundness < ROUND ? pivot : piece->centre,
