@@ -3,6 +3,8 @@
 
 #include <stdlib.h>
 
+enum { BORDERS_A_CONTACT = 6 };
+
 // Sets with parity: a link is the next triangle times two, plus one if the two disagree. A set's root is its first.
 static int find_root(int *links, int triangle)
 {
@@ -118,11 +120,31 @@ static void pair_busy_edges(arena_t *arena, arena_t *scratch, survey_t *survey, 
     }
 }
 
+// Faces that are wound against each other are one surface with a part flipped, unless both belong to sheets that are
+// nearly all border: those only touch, and turning either would make it vanish from the side that it was meant for.
+static void join_opposed(arena_t *arena, arena_t *scratch, survey_t *survey, int *links, const int *sides, int count)
+{
+    const int triangles = survey->surface.triangle_count, *rings = survey->rings;
+    int *freedom = NEW(scratch, int, triangles); // by root: borders, less what the opposed edges outweigh
+    bool *touching = NEW(scratch, bool, count);
+    for (int c = 0; c < 3 * triangles; c++)
+        if (rings[c] == c || rings[rings[c]] != c)
+            freedom[find_root(links, c / 3) >> 1]++;
+    for (int i = 0; i < 2 * count; i++)
+        freedom[find_root(links, (i % 2 ? rings[sides[i / 2]] : sides[i / 2]) / 3) >> 1] -= BORDERS_A_CONTACT;
+    for (int i = 0; i < count; i++)
+        touching[i] = freedom[find_root(links, sides[i] / 3) >> 1] > 0 &&
+                      freedom[find_root(links, rings[sides[i]] / 3) >> 1] > 0;
+    for (int i = 0; i < count; i++)
+        if (touching[i] || !mate(survey, links, sides[i], rings[sides[i]]))
+            PUSH(arena, survey->crowded, sides[i]);
+}
+
 static int *join_faces(arena_t *arena, arena_t *scratch, survey_t *survey)
 {
     const int count = survey->surface.triangle_count, *rings = survey->rings;
     int *links = NEW(scratch, int, count);
-    LIST(int) busy = {0};
+    LIST(int) busy = {0}, opposed = {0};
     for (int t = 0; t < count; t++) {
         links[t] = 2 * t;
         survey->mates[3 * t] = survey->mates[3 * t + 1] = survey->mates[3 * t + 2] = -1;
@@ -132,9 +154,13 @@ static int *join_faces(arena_t *arena, arena_t *scratch, survey_t *survey)
             continue;
         if (rings[rings[c]] != c)
             PUSH(scratch, busy, c);
-        else if (!mate(survey, links, c, rings[c]))
-            PUSH(arena, survey->crowded, c);
+        else if (survey->surface.corners[c] == survey->surface.corners[rings[c]])
+            PUSH(scratch, opposed, c);
+        else
+            mate(survey, links, c, rings[c]);
     }
+    if (opposed.count)
+        join_opposed(arena, scratch, survey, links, opposed.items, opposed.count);
     wind_by_majority(scratch, survey, links);
     if (busy.count) {
         pair_busy_edges(arena, scratch, survey, links, busy.items, busy.count);

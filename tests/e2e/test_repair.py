@@ -149,6 +149,13 @@ def test_what_an_artist_means_stays(shop):
     assert counts(path) == {} and not shop.call("repair", path).said["changed"]
 
 
+def test_sheets_that_touch_back_to_front_are_not_turned(shop):
+    strip = np.array([[(x, 0, 0), (x + 1, 0, 0), (x, 1, 0), (x + 1, 0, 0), (x + 1, 1, 0), (x, 1, 0)] for x in range(9)])
+    strip = strip.reshape(-1, 3, 3).astype(float)
+    result = shop.call("repair", model_of(shop, strip[:10], strip[10:, ::-1]))
+    assert (result.said["flipped"], result.said["non_manifold"]) == (0, 1)
+
+
 def test_teeth_in_a_closed_mouth_stay(shop):
     model = Glb(model_of(shop, ball()))
     model.add_node(name="Teeth", mesh=1, scale=[0.1] * 3)

@@ -239,8 +239,9 @@ repaired_t document_repair(arena_t *arena, const document_t *document, const rep
         const float distance = round ? 0 : options->merge_distance;
         const gathered_t gathered = document_gather(scratch, repaired.document, NULL);
         const survey_t *survey = survey_scene(scratch, repaired.document, &gathered, distance);
-        if (!survey->shell_count && !survey->cards)
-            fail(arena_context(arena), FAILURE_INPUT, "merging leaves no face; give a smaller --merge-distance");
+        if (distance > survey->surface.size / 4 || (!survey->shell_count && !survey->cards))
+            fail(arena_context(arena), FAILURE_INPUT,
+                 "merging would leave nothing of the model's shape; give a smaller --merge-distance");
         plan_t plan = plan_round(scratch, repaired.document, survey, options);
         wanted = plan.merges = plan.faults[MEND_MERGE].count || (distance > 0 && survey->merged);
         for (int kind = 0; kind < MEND_KINDS; kind++) {
