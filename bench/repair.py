@@ -32,7 +32,9 @@ def sinew(*arguments: object) -> Any:
 
 def triangles_of(model: Path, folder: Path) -> Triangles:
     sinew("convert", model, "-o", folder / "flat.stl")
-    records = np.frombuffer((folder / "flat.stl").read_bytes(), [("n", "3f4"), ("p", "(3,3)f4"), ("a", "u2")], offset=84)
+    records = np.frombuffer(
+        (folder / "flat.stl").read_bytes(), [("n", "3f4"), ("p", "(3,3)f4"), ("a", "u2")], offset=84
+    )
     return np.array(records["p"], float)
 
 
@@ -86,8 +88,10 @@ def measure(model: Path, folder: Path, pictures: Path | None) -> str:
         ImageDraw.Draw(sheet).text((4, 4), model.stem)
         sheet.save(pictures / f"{model.stem}.png")
     mended = ", ".join(f"{key} {said[key]}" for key in MENDS if said[key])
-    return (f"{model.stem:22} {len(before):7} {faults(before)} -> {faults(after)}  {100 * (moves < 1e-3).mean():6.2f}% "
-            f"{'CHANGED AGAIN' if again['changed'] else 'idle'}  {mended}")
+    return (
+        f"{model.stem:22} {len(before):7} {faults(before)} -> {faults(after)}  {100 * (moves < 1e-3).mean():6.2f}% "
+        f"{'CHANGED AGAIN' if again['changed'] else 'idle'}  {mended}"
+    )
 
 
 def main() -> None:

@@ -107,7 +107,8 @@ static void fit_leaves(void *shared, int begin, int end, int worker)
 box_tree_t box_tree_build(arena_t *arena, const soup_t *soup)
 {
     arena_t *scratch = arena_open(arena);
-    building_t building = {soup, v3(INFINITY, INFINITY, INFINITY), .keys = NEW(scratch, uint64_t, soup->triangle_count)};
+    building_t building = {soup, v3(INFINITY, INFINITY, INFINITY),
+                           .keys = NEW(scratch, uint64_t, soup->triangle_count)};
     vec3 high = v3_scale(building.low, -1);
     int count = 0;
     for (int t = 0; t < soup->triangle_count; t++) {

@@ -9,20 +9,23 @@ enum {
     JOB_NODES = 2048,     // a pair of subtrees this small is one thread's work
     FIRST_ROOM = 256,     // crossings that a job has room for, until it is known to need more
     MOST_A_JOB = 1 << 14, // where a job gives up
-    KEPT_LEAVES = 64,
+    KEPT_LEAVES = 256,
 };
 
 // How deep a triangle must reach on each side of another, over the tree's size: well above a float's rounding.
 static const float LEAST_DEPTH = 2e-6f;
 
+typedef float floats_t __attribute__((vector_size(4 * LEAF_TRIANGLES), aligned(16)));
+typedef int ints_t __attribute__((vector_size(4 * LEAF_TRIANGLES), aligned(16)));
+
 typedef struct {
-    float low[3][LEAF_TRIANGLES], high[3][LEAF_TRIANGLES];
-    int points[3][LEAF_TRIANGLES];
+    floats_t low[3], high[3];
+    ints_t points[3];
     int node; // plus one
 } leaf_t;
 
 typedef struct {
-    int a, b;       // nodes
+    int a, b;        // nodes
     int room, count; // the count may exceed the room
     crossing_t *found;
     bool done;
@@ -77,7 +80,8 @@ static void test_pair(const search_t *search, job_t *job, int first, int second)
         return;
     const vec3 along = v3_toward(cut_a[0], cut_a[1]);
     const float one = v3_dot(v3_sub(cut_b[0], cut_a[0]), along), other = v3_dot(v3_sub(cut_b[1], cut_a[0]), along);
-    const float from = greater(lesser(one, other), 0), to = lesser(greater(one, other), v3_distance(cut_a[0], cut_a[1]));
+    const float from = greater(lesser(one, other), 0),
+                to = lesser(greater(one, other), v3_distance(cut_a[0], cut_a[1]));
     if (to - from <= search->depth)
         return;
     if (job->count < job->room)
@@ -103,25 +107,23 @@ static const leaf_t *unpack(walk_t *walk, int which, int n)
     return leaf;
 }
 
-// Bit 8i + j is set where the boxes of a's triangle i and b's triangle j meet, and the two share no point.
+// Bit 8j + i is set where the boxes of a's triangle i and b's triangle j meet, and the two share no point.
 WIDE_VECTORS static unsigned long long strangers_near(const leaf_t *a, int a_count, const leaf_t *b, int b_count)
 {
-    unsigned long long pairs = 0;
+    ints_t rows = {0};
     for (int i = 0; i < a_count; i++) {
-        unsigned row = 0;
-#pragma GCC unroll 1
-        for (unsigned j = 0; j < LEAF_TRIANGLES; j++) {
-            static const unsigned BITS[LEAF_TRIANGLES] = {1, 2, 4, 8, 16, 32, 64, 128};
-            unsigned near = 1;
-            for (int k = 0; k < 3; k++)
-                near &= (unsigned)(a->low[k][i] <= b->high[k][j]) & (unsigned)(a->high[k][i] >= b->low[k][j]) &
-                        (unsigned)(a->points[0][i] != b->points[k][j]) &
-                        (unsigned)(a->points[1][i] != b->points[k][j]) & (unsigned)(a->points[2][i] != b->points[k][j]);
-            row |= -near & BITS[j];
+        ints_t near = (ints_t){0} + (1 << i);
+        for (int k = 0; k < 3; k++) {
+            near &= (a->low[k][i] <= b->high[k]) & (a->high[k][i] >= b->low[k]);
+            near &= ~((a->points[0][i] == b->points[k]) | (a->points[1][i] == b->points[k]) |
+                      (a->points[2][i] == b->points[k]));
         }
-        pairs |= (unsigned long long)(row % (1U << (unsigned)b_count)) << (unsigned)(LEAF_TRIANGLES * i);
+        rows |= near;
     }
-    return pairs;
+    unsigned long long pairs = 0;
+    for (unsigned j = 0; j < LEAF_TRIANGLES; j++)
+        pairs |= (unsigned long long)rows[j] << (LEAF_TRIANGLES * j);
+    return pairs & ~0ULL >> (unsigned)(LEAF_TRIANGLES * (LEAF_TRIANGLES - b_count));
 }
 
 static void test_leaves(walk_t *walk, int a, int b)
@@ -130,7 +132,7 @@ static void test_leaves(walk_t *walk, int a, int b)
     unsigned long long pairs =
         strangers_near(unpack(walk, 0, a), tree->nodes[a].count, unpack(walk, 1, b), tree->nodes[b].count);
     for (; pairs; pairs &= pairs - 1) {
-        const int i = __builtin_ctzll(pairs) / LEAF_TRIANGLES, j = __builtin_ctzll(pairs) % LEAF_TRIANGLES;
+        const int j = __builtin_ctzll(pairs) / LEAF_TRIANGLES, i = __builtin_ctzll(pairs) % LEAF_TRIANGLES;
         if (a != b || i < j)
             test_pair(walk->search, walk->job, tree->order[tree->nodes[a].first + i],
                       tree->order[tree->nodes[b].first + j]);
@@ -143,7 +145,7 @@ static bool boxes_meet(const box_node_t *a, const box_node_t *b)
 }
 
 // The pairs of nodes that stand for this one, which is not of two leaves. Returns how many.
-static int open_pair(const box_node_t *nodes, int a, int b, int pairs[3][2])
+static inline __attribute__((always_inline)) int open_pair(const box_node_t *nodes, int a, int b, int pairs[3][2])
 {
     const bool opens_a = nodes[b].count || (!nodes[a].count && v3_largest(v3_sub(nodes[a].high, nodes[a].low)) >
                                                                    v3_largest(v3_sub(nodes[b].high, nodes[b].low)));

@@ -4,7 +4,7 @@
 #include "geom/sets.h"
 
 enum { MOST_COMPARED = 64 };          // faces on an edge
-enum { RIMS_A_CONTACT = 3 }; // a sheet that hangs freer than this is a card, as hair on a scalp is
+enum { RIMS_A_CONTACT = 3 };          // a sheet that hangs freer than this is a card, as hair on a scalp is
 static const float FLAP_AREA = 2e-4f; // two triangles back to back that are smaller are what a collapse has left
 
 // A triangle of the same object on this side, with this third point, and wound the same way or against it; or -1.
@@ -104,7 +104,8 @@ static void add_to_region(const survey_t *survey, const uint8_t *backings, int t
 static triangle_state_t judge_backed(const survey_t *survey, const region_t *region, int triangle, backing_t backing)
 {
     const int contacts = region->carried_on + region->attached;
-    if (!contacts || region->rims > RIMS_A_CONTACT * contacts)
+    if (!contacts || region->rims > RIMS_A_CONTACT * contacts ||
+        (region->rims && survey_purpose(survey, triangle)->see_through))
         return TRIANGLE_CARD;
     if (region->carried_on > region->rims && !region->cut_across)
         return backing == BACKED_BY_EARLIER ? TRIANGLE_REPEAT : TRIANGLE_LIVE;

@@ -6,6 +6,7 @@
 enum { PROBES = 24 };
 static const float RIM_SHARE = 0.3f;    // a loop that spans this much of its shell's area is the rim of a sheet
 static const float CUFF_SHARE = 0.03f;  // two that span this much are the ends of a tube
+static const float FOLDED_BACK = -0.8f; // a lid that leans so would lie on the faces that it hangs from
 static const float FLAW_SHARE = 0.002f; // a loop smaller than this is a flaw, even where nothing can see it
 
 // The border that leaves the point where this one arrives, found by turning through the faces there.
@@ -34,6 +35,8 @@ static void add_loop(arena_t *arena, survey_t *survey, const int *sides, int cou
         loop.radius = greater(loop.radius, v3_length(from));
     }
     loop.normal = v3_unit(loop.normal);
+    for (int i = 0; i < count; i++)
+        loop.lean += v3_dot(survey_normal(survey, sides[i] / 3), loop.normal) / (float)count;
     PUSH(arena, survey->loops, loop);
 }
 
@@ -78,7 +81,8 @@ static void excuse_rims(arena_t *arena, survey_t *survey)
         const bool is_rim = widest[loops[i].shell] == i + 1 && loops[i].area >= RIM_SHARE * shell->area;
         const bool is_cuff = wide[loops[i].shell] > 1 && loops[i].count > 4 && loops[i].area > CUFF_SHARE * shell->area;
         shell->sheet = shell->sheet || is_rim || is_cuff;
-        if (is_rim || is_cuff || shell->outline || survey->purposes[shell->span].see_through)
+        if (is_rim || is_cuff || loops[i].lean < FOLDED_BACK || shell->outline ||
+            survey->purposes[shell->span].see_through)
             loops[i].is_hole = false;
     }
 }

@@ -133,8 +133,8 @@ static void join_opposed(arena_t *arena, arena_t *scratch, survey_t *survey, int
     for (int i = 0; i < 2 * count; i++)
         freedom[find_root(links, (i % 2 ? rings[sides[i / 2]] : sides[i / 2]) / 3) >> 1] -= BORDERS_A_CONTACT;
     for (int i = 0; i < count; i++)
-        touching[i] = freedom[find_root(links, sides[i] / 3) >> 1] > 0 &&
-                      freedom[find_root(links, rings[sides[i]] / 3) >> 1] > 0;
+        touching[i] =
+            freedom[find_root(links, sides[i] / 3) >> 1] > 0 && freedom[find_root(links, rings[sides[i]] / 3) >> 1] > 0;
     for (int i = 0; i < count; i++)
         if (touching[i] || !mate(survey, links, sides[i], rings[sides[i]]))
             PUSH(arena, survey->crowded, sides[i]);

@@ -57,8 +57,8 @@ static bool glance_next(glance_t *glance, float end)
     }
     const int c = 3 * glance->triangle;
     const float u = fmodf(0.5f + 0.7548777f * (float)i, 1), v = fmodf(0.5f + 0.5698403f * (float)i, 1);
-    glance->from = v3_lerp(survey_point(survey, c), v3_lerp(survey_point(survey, c + 1), survey_point(survey, c + 2), v),
-                           sqrtf(u));
+    glance->from = v3_lerp(survey_point(survey, c),
+                           v3_lerp(survey_point(survey, c + 1), survey_point(survey, c + 2), v), sqrtf(u));
     glance->direction = sphere_direction(i * SHUFFLE % glance->count, glance->count);
     glance->hit = survey_cast(survey, glance->from, glance->direction, end, glance->triangle);
     return true;

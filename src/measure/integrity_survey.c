@@ -2,8 +2,8 @@
 
 static bool names_a_feature(const char *name)
 {
-    static const char *const WORDS[] = {"eye", "iris", "pupil", "cornea", "lash", "brow",  "teeth",
-                                        "tooth", "fang", "tongue", "gums", "mouth", "jaw"};
+    static const char *const WORDS[] = {"eye",   "iris", "pupil",  "cornea", "lash",  "brow", "teeth",
+                                        "tooth", "fang", "tongue", "gums",   "mouth", "jaw"};
     for (const char *at = name; at && *at; at++)
         for (int w = 0; w < COUNT_OF(WORDS); w++) {
             int same = 0;

@@ -26,11 +26,11 @@ typedef struct {
     vec3 low, high;
     vec3 facing; // the sum of its normals, each as long as its area
     float area, volume;
-    int span;      // of its first triangle
-    int borders;   // edges
-    bool sheet;    // has a rim, and no inside
-    bool bare;     // open, with its back in plain sight
-    bool outline;  // an inside-out hull that draws a line round a cartoon
+    int span;     // of its first triangle
+    int borders;  // edges
+    bool sheet;   // has a rim, and no inside
+    bool bare;    // open, with its back in plain sight
+    bool outline; // an inside-out hull that draws a line round a cartoon
     bool hidden, floating;
     bool intended; // though hidden or floating
 } shell_t;
@@ -41,6 +41,7 @@ typedef struct {
     int shell;
     vec3 centre, normal; // the normal is that of a lid over it
     float radius, area;
+    float lean; // the mean cosine between the lid and the faces round it
     bool is_hole;
 } loop_t;
 

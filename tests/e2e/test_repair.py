@@ -17,7 +17,9 @@ QUADS = np.array([[0, 1, 3, 2], [4, 6, 7, 5], [0, 4, 5, 1], [2, 3, 7, 6], [0, 2,
 def ball(radius=1.0, centre=(0, 0, 0), count=600):
     """Shapes are triangles by corners by axes."""
     height, turn = 1 - (2 * np.arange(count) + 1) / count, 2.399963 * np.arange(count)
-    points = np.stack([np.sqrt(1 - height**2) * np.cos(turn), height, np.sqrt(1 - height**2) * np.sin(turn)], axis=1)
+    points = np.stack(
+        [np.sqrt(1 - height**2) * np.cos(turn), height, np.sqrt(1 - height**2) * np.sin(turn)], axis=1
+    )
     triangles = points[ConvexHull(points).simplices]
     inward = np.linalg.det(triangles) < 0
     triangles[inward] = triangles[inward, ::-1]
@@ -132,10 +134,8 @@ def test_a_fin_is_split_off_and_stays(shop):
 
 def test_crossings_and_thin_walls_are_counted(shop):
     body = ball()
-    for place in (0, 1, 0), (1, 0, 0):
-        point = body[nearest(body, place), 0].copy()
-        body[(body == point).all(axis=2)] = -1.3 * point
-    assert counts(model_of(shop, body))["self_intersections"] == 3  # each spike leaves the ball, and the two meet
+    body[(body == body[0, 0]).all(axis=2)] *= -1.3  # a dent that comes out at the far side
+    assert counts(model_of(shop, body, body + 3, ball(centre=(0.5, 0, 0)))) == dict(self_intersections=2)
     assert counts(model_of(shop, ball(), box((2, 0, 0), np.array([1, 1, 0.001])))) == dict(thin=1)
 
 
@@ -144,8 +144,16 @@ def test_what_an_artist_means_stays(shop):
     socket = near(head, (0, 0, 1), 0.2)
     sleeve = ball(0.5, (3, 0, 0))
     card = box_quads((-3, 0, 0))[0][[0, 1, 2, 0, 2, 3]].reshape(-1, 3, 3)
-    path = model_of(shop, head[~socket], ball(0.25, (0, 0, 0.8), 60), ball(0.01, (0, 1, 0), 8), card, card[:, ::-1],
-                    sleeve[abs(sleeve.mean(axis=1)[:, 1]) < 0.42], box((2.85, -1, -0.15), np.array([0.3, 2, 0.3])))
+    path = model_of(
+        shop,
+        head[~socket],
+        ball(0.25, (0, 0, 0.8), 60),
+        ball(0.01, (0, 1, 0), 8),
+        card,
+        card[:, ::-1],
+        sleeve[abs(sleeve.mean(axis=1)[:, 1]) < 0.42],
+        box((2.85, -1, -0.15), np.array([0.3, 2, 0.3])),
+    )
     assert counts(path) == {} and not shop.call("repair", path).said["changed"]
 
 

@@ -81,7 +81,7 @@ static spot_t spot_with_uv(const rim_t *rim, int corner, vec3 uv)
 static int nearest_side(const rim_t *rim, const lid_t *lid, const int *points)
 {
     for (int k = 0; k < 3; k++)
-        if (points[k] < rim->count && points[(k + 2) % 3] == (points[k] + 1) % rim->count)
+        if (points[k] < rim->count && points[(k + 2) % 3] == (points[k] + 1 < rim->count ? points[k] + 1 : 0))
             return rim->sides[points[k]];
     return rim->sides[lid->points.items[points[0]].nearest];
 }

@@ -2,8 +2,9 @@
 // triangles that fold least against each other and the surface round them (after Liepa 2003).
 #include "surface/repair/lid.h"
 
-enum { LEAST_RINGED = 9, MOST_RINGS = 24, MOST_SPANNED = 48, CHORDS_TRIED = 48 };
-static const float CREASE = 0.5f;     // the cosine of the steepest rim that a dome carries on
+enum { LEAST_RINGED = 9, MOST_RINGS = 24, MOST_SPANNED = 48, CHORDS_TRIED = 48, NOTCH_PASSES = 3 };
+static const float CREASE = 0.5f;    // the cosine of the steepest rim that a dome carries on
+static const float NOTCH = -0.2f;    // the cosine of the widest corner that is a notch
 static const float FORBIDDEN = 1e6f; // the cost of a triangle that would itself be a fault
 
 typedef struct {
@@ -131,17 +132,39 @@ static void span_points(const spanning_t *spanning, const int *points, int count
 }
 
 // Whether the whole rim is in clear view from the middle, and none of it much nearer than the rest.
-static bool is_roundish(const spanning_t *spanning)
+static bool is_roundish(const spanning_t *spanning, const int *rim, int count)
 {
     const loop_t *loop = spanning->loop;
-    for (int i = 0; i < loop->count; i++) {
-        const vec3 from = v3_sub(place_of(spanning, i), loop->centre);
-        const vec3 to = v3_sub(place_of(spanning, (i + 1) % loop->count), loop->centre);
+    for (int i = 0; i < count; i++) {
+        const vec3 from = v3_sub(place_of(spanning, rim[i]), loop->centre);
+        const vec3 to = v3_sub(place_of(spanning, rim[(i + 1) % count]), loop->centre);
         if (v3_dot(v3_cross(to, from), loop->normal) < 0.02f * loop->radius * v3_distance(from, to) ||
             v3_length(from) < loop->radius / 4)
             return false;
     }
     return true;
+}
+
+// Puts a triangle in each notch of a ragged rim, takes its point off the rim, and returns how many are left.
+static int fill_notches(const spanning_t *spanning, int *rim, int count)
+{
+    int kept = 0;
+    bool first_gone = false;
+    for (int i = 0, before = rim[count - 1], previous = before; i < count; i++) {
+        const int own = rim[i], after = i + 1 < count ? rim[i + 1] : rim[0];
+        const vec3 place = place_of(spanning, own), area = area_of(spanning, before, own, after);
+        const float opening =
+            v3_dot(v3_toward(place, place_of(spanning, before)), v3_toward(place, place_of(spanning, after)));
+        const bool pinned = before != previous || (i + 1 == count && first_gone);
+        if (!pinned && opening > NOTCH && v3_dot(area, spanning->loop->normal) > 0 &&
+            !has_edge(spanning, before, after))
+            add_triangle(spanning, before, own, after);
+        else
+            before = rim[kept++] = own;
+        first_gone = first_gone || !kept;
+        previous = own;
+    }
+    return kept;
 }
 
 // How far the middle stands above the rim, were the surface a paraboloid with the rim's mean slope.
@@ -157,28 +180,40 @@ static float dome_height(const spanning_t *spanning)
     return spanning->lid->creased ? 0 : 0.85f * height / (float)loop->count; // the faces lie a little beyond the rim
 }
 
-static void add_rings(const spanning_t *spanning)
+// Joins two rings of points, keeping pace round both.
+static void stitch_rings(const spanning_t *spanning, const int *outer, int outer_count, const int *inner,
+                         int inner_count)
+{
+    const lid_point_t *points = spanning->lid->points.items;
+    for (int o = 0, i = inner_count == 1; o < outer_count || i < inner_count;) {
+        const int from = outer[o % outer_count], across = inner[i % inner_count];
+        const int outer_ahead = o + 1 < outer_count ? points[outer[o + 1]].nearest : spanning->loop->count;
+        const int inner_ahead = i + 1 < inner_count ? points[inner[i + 1]].nearest : spanning->loop->count;
+        const bool along_outer = i == inner_count || (o < outer_count && outer_ahead <= inner_ahead);
+        add_triangle(spanning, from, along_outer ? outer[++o % outer_count] : inner[++i % inner_count], across);
+    }
+}
+
+static void add_rings(const spanning_t *spanning, const int *rim, int count)
 {
     const loop_t *loop = spanning->loop;
     lid_t *lid = spanning->lid;
-    const int rings = clamp_int((loop->count + 3) / 6, 1, MOST_RINGS);
+    const int rings = clamp_int((count + 3) / 6, 1, MOST_RINGS);
     const float height = dome_height(spanning);
-    for (int r = 1, outer = 0, outer_count = loop->count; r <= rings; r++) {
-        const int inner = lid->points.count, inner_count = r == rings ? 1 : loop->count * (rings - r) / rings;
+    const int *outer = rim;
+    for (int r = 1, outer_count = count; r <= rings; r++) {
+        const int inner_count = r == rings ? 1 : count * (rings - r) / rings;
+        int *inner = NEW(spanning->arena, int, inner_count);
         const float depth = (float)r / (float)rings;
         for (int i = 0; i < inner_count; i++) {
-            const int nearest = (int)((int64_t)i * loop->count / inner_count);
+            const int nearest = rim[(int64_t)i * count / inner_count];
+            inner[i] = lid->points.count;
             const vec3 offset = v3_scale(v3_sub(place_of(spanning, nearest), loop->centre), 1 - depth);
             const float rise = height * (1 - square(1 - depth)) - depth * v3_dot(offset, loop->normal);
-            PUSH(spanning->arena, lid->points, {v3_step(v3_add(loop->centre, offset), loop->normal, rise), nearest, depth});
+            PUSH(spanning->arena, lid->points,
+                 {v3_step(v3_add(loop->centre, offset), loop->normal, rise), nearest, depth});
         }
-        for (int o = 0, i = r == rings; o < outer_count || i < inner_count;) {
-            const int from = outer + o % outer_count, across = inner + i % inner_count;
-            const int outer_ahead = o + 1 < outer_count ? lid->points.items[from + 1].nearest : loop->count;
-            const int inner_ahead = i + 1 < inner_count ? lid->points.items[across + 1].nearest : loop->count;
-            const bool along_outer = i == inner_count || (o < outer_count && outer_ahead <= inner_ahead);
-            add_triangle(spanning, from, along_outer ? outer + ++o % outer_count : inner + ++i % inner_count, across);
-        }
+        stitch_rings(spanning, outer, outer_count, inner, inner_count);
         outer = inner;
         outer_count = inner_count;
     }
@@ -189,16 +224,20 @@ lid_t lid_over(arena_t *arena, const survey_t *survey, const loop_t *loop, const
     lid_t lid = {0};
     const spanning_t spanning = {arena, survey, loop, survey->loop_sides.items + loop->first, fans, &lid};
     int *rim = NEW(arena, int, loop->count);
-    float lean = 0;
     for (int i = 0; i < loop->count; i++) {
         rim[i] = i;
         PUSH(arena, lid.points, {survey_point(survey, side_start(survey, spanning.sides[i])), i, 0});
-        lean += v3_dot(survey_normal(survey, spanning.sides[i] / 3), loop->normal) / (float)loop->count;
     }
-    lid.creased = lean < CREASE;
-    if (loop->count >= LEAST_RINGED && is_roundish(&spanning))
-        add_rings(&spanning);
-    else
-        span_points(&spanning, rim, loop->count);
+    lid.creased = loop->lean < CREASE;
+    int *smoothed = COPY(arena, int, rim, loop->count);
+    for (int pass = 0, count = loop->count; pass <= NOTCH_PASSES && count >= LEAST_RINGED; pass++) {
+        if (is_roundish(&spanning, smoothed, count)) {
+            add_rings(&spanning, smoothed, count);
+            return lid;
+        }
+        count = fill_notches(&spanning, smoothed, count);
+    }
+    lid.corners.count = 0;
+    span_points(&spanning, rim, loop->count);
     return lid;
 }

@@ -85,13 +85,14 @@ static mending_t begin_mending(arena_t *arena, const document_t *document, const
                          .dropped = NEW(arena, bool, soup->triangle_count),
                          .changed = NEW(arena, bool, document->nodes.count),
                          .turning = !plan->options->skipped[MEND_FLIPPED]};
-    for (int p = 0; p < survey->surface.point_count; p++)
-        PUSH(arena, mending.rework.points, {.origin.triangle = -1});
+    vec3 *positions = NEW(arena, vec3, survey->surface.point_count);
     for (int p = soup->point_count - 1; p >= 0; p--)
-        mending.rework.points.items[point_of[p]].position = soup->points[p];
+        positions[point_of[p]] = soup->points[p];
+    for (int p = 0; p < survey->surface.point_count; p++)
+        PUSH(arena, mending.rework.points, {positions[p], {.triangle = -1}});
     for (int c = 0; c < 3 * soup->triangle_count; c++) {
         const int point = mending.points[c] = point_of[soup->corners[c]];
-        if (plan->merges && v3_distance(mending.rework.points.items[point].position, soup->points[soup->corners[c]]) > 0)
+        if (plan->merges && v3_distance(positions[point], soup->points[soup->corners[c]]) > 0)
             mending_touch(&mending, c / 3);
     }
     return mending;
