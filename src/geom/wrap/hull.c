@@ -89,13 +89,15 @@ static bool triangles_cross(const vec3 *points, const int *a, const int *b)
 {
     int shared = 0, close = 0;
     for (int i = 0; i < 3; i++)
-        for (int k = 0; k < 3; k++) {
-            shared += a[i] == b[k];
-            close += v3_distance_squared(points[a[i]], points[b[k]]) < square(SAME_POINT);
-        }
+        shared += (a[i] == b[0]) + (a[i] == b[1]) + (a[i] == b[2]);
+    if (shared >= 2)
+        return false;
+    // With a shared corner, two others that are close will also be met in a pair that shares none.
+    for (int i = 0; i < 9 && !shared; i++)
+        close += v3_distance_squared(points[a[i / 3]], points[b[i % 3]]) < square(SAME_POINT);
     double of_b[3], of_a[3];
-    return close > shared || (shared < 2 && straddles(points, a, b, of_b) && straddles(points, b, a, of_a) &&
-                              (is_pierced(points, a, b, of_b) || is_pierced(points, b, a, of_a)));
+    return close || (straddles(points, a, b, of_b) && straddles(points, b, a, of_a) &&
+                     (is_pierced(points, a, b, of_b) || is_pierced(points, b, a, of_a)));
 }
 
 typedef struct {
@@ -132,12 +134,14 @@ static void compare_group(const search_t *search, const group_t *group, int othe
     const int *corners = search->hull->corners;
     float gaps[GROUP] = {0};
     for (int axis = 0; axis < 3; axis++)
+#pragma GCC unroll 1
         for (int i = 0; i < GROUP; i++)
             gaps[i] = greater(
                 gaps[i], greater(group->low[axis][i] - box->high.at[axis], box->low.at[axis] - group->high[axis][i]));
     unsigned near = 0;
-    for (int i = 0; i < group->count; i++)
-        near |= (unsigned)(gaps[i] <= 0) << (unsigned)i;
+    for (unsigned i = 0; i < GROUP; i++)
+        near |= (unsigned)(gaps[i] <= 0) << i;
+    near &= (1U << (unsigned)group->count) - 1;
     const bool is_suspect = !search->suspects || search->suspects[other];
     for (; near; near &= near - 1) {
         const int t = group->triangles[__builtin_ctz(near)];
@@ -148,14 +152,20 @@ static void compare_group(const search_t *search, const group_t *group, int othe
 
 static void search_below(const search_t *search, const group_t *group, int node)
 {
-    for (int child = 2 * node; child < 2 * node + 2; child++) {
-        if (!boxes_meet(&group->whole, &search->boxes[child]))
-            continue;
-        if (child < search->leaves)
-            search_below(search, group, child);
-        else
-            compare_group(search, group, child - search->leaves);
+    if (node >= search->leaves / GROUP) {
+        for (int leaf = GROUP * node; leaf < GROUP * (node + 1); leaf++) {
+            const int other = leaf - search->leaves;
+            if (other >= search->hull->triangle_count)
+                return;
+            const bool is_done = other <= group->triangles[0] && (!search->suspects || search->suspects[other]);
+            if (!is_done)
+                compare_group(search, group, other);
+        }
+        return;
     }
+    for (int child = 2 * node; child < 2 * node + 2; child++)
+        if (boxes_meet(&group->whole, &search->boxes[child]))
+            search_below(search, group, child);
 }
 
 static void search_groups(void *shared, int begin, int end, int worker)

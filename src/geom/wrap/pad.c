@@ -85,16 +85,31 @@ static wall_t gauge(const gauging_t *gauging, vec3 node, vec3 *middle)
     return WALL_THIN;
 }
 
+// Gauges a third of a brick's nodes, and the rest unless enough of those are thick and none is thin.
+static void gauge_brick(const gauging_t *gauging, int index)
+{
+    enum { STRIDE = 3, LEAST_THICK = 3 };
+    const brick_t *brick = &gauging->lattice->bricks.items[index];
+    uint8_t *walls = gauging->walls + (size_t)index * BRICK_NODES;
+    vec3 *middles = gauging->middles + (size_t)index * BRICK_NODES;
+    int tally[3] = {0};
+    for (int first = 0; first < STRIDE; first++) {
+        const bool settled = tally[WALL_THICK] >= LEAST_THICK && !tally[WALL_THIN];
+        for (int n = first; n < BRICK_NODES; n += STRIDE) {
+            if (brick->flags[n] != (NODE_NEAR | NODE_OUTSIDE))
+                continue;
+            const vec3 node = site_point(site_within(brick->first, BRICK, n));
+            walls[n] = (uint8_t)(settled ? WALL_THICK : gauge(gauging, node, &middles[n]));
+            tally[walls[n]]++;
+        }
+    }
+}
+
 static void gauge_bricks(void *shared, int begin, int end, int worker)
 {
     (void)worker;
-    const gauging_t *gauging = shared;
-    for (int i = begin * BRICK_NODES; i < end * BRICK_NODES; i++) {
-        const brick_t *brick = &gauging->lattice->bricks.items[i / BRICK_NODES];
-        if (brick->flags[i % BRICK_NODES] == (NODE_NEAR | NODE_OUTSIDE))
-            gauging->walls[i] = (uint8_t)gauge(gauging, site_point(site_within(brick->first, BRICK, i % BRICK_NODES)),
-                                               &gauging->middles[i]);
-    }
+    for (int b = begin; b < end; b++)
+        gauge_brick(shared, b);
 }
 
 float lattice_thicken(lattice_t *lattice, float wall)
