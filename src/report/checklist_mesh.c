@@ -3,34 +3,55 @@
 
 // Shares of the triangles.
 static const float RIDDLED = 0.3f; // so many lie at holes or tangles that no surface is left to mend
-static const float SLIGHT = 0.05f; // of the faults that no viewer shows
+static const float SLIGHT = 0.15f; // of the faults that no viewer shows
 
 enum { FEWEST_FOR_FLOW = 4000 };          // triangles; below this each is placed by hand, in rows or not
 static const float LEAST_FLOW = 0.08f;    // as `edge_flow`
-static const float MOST_STRETCHED = 0.1f; // of the textured area
+static const float MOST_BARE = 0.8f; // of the joints
+static const float MOST_STRETCHED = 0.1f, BADLY_STRETCHED = 0.25f; // of the textured area
+
+typedef enum {
+    HARM_SHOWS,   // on screen
+    HARM_HINDERS, // rigging and remeshing, so a model that has its rig is past it
+    HARM_IF_MANY,
+} harm_t;
 
 static const struct {
     const char *title, *one, *many, *options;
-    bool unseen; // a few do no harm on screen
+    harm_t harm;
 } FAULTS[FAULT_KINDS] = {
-    [FAULT_HOLES] = {"Holes", "hole", "holes", "", false},
-    [FAULT_NON_MANIFOLD] = {"Non-manifold edges", "edge has over two faces", "edges have over two faces", "", false},
-    [FAULT_FLIPPED] = {"Flipped faces", "triangle faces inward", "triangles face inward", "", false},
-    [FAULT_INTERNAL] = {"Inner shells", "piece is sealed inside", "pieces are sealed inside", "", false},
-    [FAULT_DEGENERATE] = {"Degenerate faces", "triangle is empty or doubled", "triangles are empty or doubled", "",
-                          false},
+    [FAULT_HOLES] = {"Holes", "hole", "holes", "", HARM_SHOWS},
+    [FAULT_NON_MANIFOLD] = {"Non-manifold edges", "edge has over two faces", "edges have over two faces", "", HARM_HINDERS},
+    [FAULT_FLIPPED] = {"Flipped faces", "triangle faces inward", "triangles face inward", "", HARM_SHOWS},
+    [FAULT_INTERNAL] = {"Inner shells", "piece is sealed inside", "pieces are sealed inside", "", HARM_HINDERS},
+    [FAULT_DEGENERATE] = {"Degenerate faces", "triangle is empty or doubled", "triangles are empty or doubled", "", HARM_HINDERS},
     [FAULT_SELF_INTERSECTIONS] = {"Self-intersections", "place where the surface crosses itself",
-                                  "places where the surface crosses itself", "--watertight", true},
-    [FAULT_LOOSE] = {"Loose specks", "speck floats free", "specks float free", "", false},
-    [FAULT_THIN] = {"Thin walls", "sheet has no thickness", "sheets have no thickness", "--solidify", true},
+                                  "places where the surface crosses itself", "--watertight", HARM_IF_MANY},
+    [FAULT_LOOSE] = {"Loose specks", "speck floats free", "specks float free", "", HARM_SHOWS},
+    [FAULT_THIN] = {"Thin walls", "sheet has no thickness", "sheets have no thickness", "--solidify", HARM_IF_MANY},
 };
 
-static verdict_t fault_weight(fault_kind_t kind, float share, int triangles)
+static bool shows_both_sides(const checklist_draft_t *draft, const fault_list_t *list)
 {
+    for (int i = 0; i < list->triangles.count; i++) {
+        const span_t *span = &draft->gathered.spans[span_of_triangle(&draft->gathered, list->triangles.items[i])];
+        const int material = span_primitive(draft->document, span)->material;
+        if (material < 0 || !draft->document->materials.items[material].double_sided)
+            return false;
+    }
+    return true;
+}
+
+static verdict_t fault_weight(const checklist_draft_t *draft, fault_kind_t kind)
+{
+    const float share = (float)draft->integrity.of[kind].triangles.count / (float)draft->list.triangles;
     const bool tangle = kind == FAULT_HOLES || kind == FAULT_NON_MANIFOLD || kind == FAULT_LOOSE;
-    if (tangle && share > RIDDLED && triangles >= FEWEST_FOR_FLOW)
+    if (tangle && share > RIDDLED && draft->list.triangles >= FEWEST_FOR_FLOW)
         return VERDICT_REGENERATE;
-    return FAULTS[kind].unseen && share < SLIGHT ? VERDICT_READY : VERDICT_FIX;
+    const bool hidden = kind == FAULT_FLIPPED && shows_both_sides(draft, &draft->integrity.of[kind]);
+    const harm_t harm = hidden ? HARM_HINDERS : FAULTS[kind].harm;
+    const bool unseen = harm == HARM_IF_MANY || (harm == HARM_HINDERS && draft->survey.rigged);
+    return unseen && share < SLIGHT ? VERDICT_READY : VERDICT_FIX;
 }
 
 void check_integrity(checklist_draft_t *draft)
@@ -41,8 +62,7 @@ void check_integrity(checklist_draft_t *draft)
         vec3 *points = NEW(draft->scratch, vec3, count);
         for (int f = 0; f < count; f++)
             points[f] = list->faults.items[f].place;
-        const float share = (float)list->triangles.count / (float)draft->list.triangles;
-        const verdict_t weight = fault_weight(kind, share, draft->list.triangles);
+        const verdict_t weight = fault_weight(draft, kind);
         const char *options = weight == VERDICT_REGENERATE ? "--watertight" : FAULTS[kind].options;
         checklist_enter(draft, (check_t){fault_id(kind), FAULTS[kind].title, count, weight,
                                          counted(draft->arena, count, FAULTS[kind].one, FAULTS[kind].many), NULL,
@@ -74,7 +94,8 @@ void check_topology(checklist_draft_t *draft)
     checklist_enter(draft, check);
 }
 
-// Artists leave some joints without a loop, under a robe or armour, so those count only where most joints are so.
+// Artists leave some joints without a loop: under a robe, or where a beast's shoulder and hip lie in its trunk. So a
+// mesh whose edges are in rows fails only if hardly any joint has one.
 void check_joint_loops(checklist_draft_t *draft)
 {
     const skeleton_t *skeleton = &draft->survey.skeleton;
@@ -87,7 +108,7 @@ void check_joint_loops(checklist_draft_t *draft)
         names[bare.count] = joint_words(draft->scratch, skeleton, joint->role);
         PUSH(draft->scratch, bare, joint->position);
     }
-    const int count = 2 * bare.count > draft->loops.count || lacks_flow(draft) ? bare.count : 0;
+    const int count = (float)bare.count > MOST_BARE * (float)draft->loops.count || lacks_flow(draft) ? bare.count : 0;
     checklist_enter(
         draft,
         (check_t){"joint_loops", "Loops at joints", count, lacks_flow(draft) ? VERDICT_RETOPOLOGISE : VERDICT_READY,
@@ -163,6 +184,6 @@ void check_uv_stretch(checklist_draft_t *draft)
         arena_format(draft->arena, "the texture is drawn out over %d times on %s, %d%% of the surface", MOST_STRETCH,
                      counted(draft->scratch, count, "triangle", "triangles"), (int)roundf(100 * stretch->share));
     checklist_enter(draft,
-                    (check_t){"uv_stretch", "UV stretch", count, VERDICT_FIX, message, NULL,
+                    (check_t){"uv_stretch", "UV stretch", count, stretch->share > BADLY_STRETCHED ? VERDICT_FIX : VERDICT_READY, message, NULL,
                               checklist_command(draft, "unwrap", ""), points, count, stretch->triangles.items, count});
 }

@@ -12,6 +12,7 @@ enum { SAMPLES = 1500, COMPASS_POINTS = 16 };
 static const float SYMMETRIC_SLACK = 0.996f, POSED_SLACK = 0.87f;
 static const float CLEAR_MIRROR = 0.8f; // a plane's match
 static const float SAME_PLANE = 0.9f;   // the cosine between a mirror plane's normal and the creature's left
+static const float TIGHTER = 0.9f; // of a prop's footprint
 static const float SURE_BEARING = 0.7f;
 
 // In model sizes.
@@ -117,7 +118,16 @@ static vec3 usual_forward(vec3 up)
     return snapped(v3_unit(v3_reject(forward, up)), SYMMETRIC_SLACK);
 }
 
-// Nothing says which side of a prop is its front, but a mirror plane that stands askew can be squared.
+// The ground that the box of a model facing this way covers.
+static float footprint(const surface_t *surface, vec3 up, vec3 forward)
+{
+    const vec3 left = v3_cross(up, forward);
+    return (lowest_along(surface, left) + lowest_along(surface, v3_scale(left, -1))) *
+           (lowest_along(surface, forward) + lowest_along(surface, v3_scale(forward, -1)));
+}
+
+// Nothing says which side of a prop is its front, but a mirror plane that stands askew can be squared. A round thing
+// has many, and none gives it a smaller box.
 static vec3 prop_forward(arena_t *arena, const surface_t *surface, vec3 up)
 {
     symmetry_t plane;
@@ -126,7 +136,8 @@ static vec3 prop_forward(arena_t *arena, const surface_t *surface, vec3 up)
     const float cosine = v3_dot(along, usual);
     if (plane.match < CLEAR_MIRROR || greater(fabsf(cosine), fabsf(v3_dot(plane.normal, usual))) > SYMMETRIC_SLACK)
         return usual;
-    return v3_scale(along, copysignf(1, cosine));
+    const bool tighter = footprint(surface, up, along) < TIGHTER * footprint(surface, up, usual);
+    return tighter ? v3_scale(along, copysignf(1, cosine)) : usual;
 }
 
 static vec3 creature_forward(arena_t *arena, const model_survey_t *survey, vec3 up)
@@ -146,7 +157,7 @@ static vec3 creature_forward(arena_t *arena, const model_survey_t *survey, vec3 
     return snapped(v3_scale(along, copysignf(1, v3_dot(along, forward))), SYMMETRIC_SLACK);
 }
 
-// Between the roots of the legs, or else at the pelvis.
+// Between the roots of the legs.
 static vec3 weight_centre(const skeleton_t *skeleton, vec3 otherwise)
 {
     vec3 sum = v3(0, 0, 0);
