@@ -76,3 +76,11 @@ mat4 skin_inverse_bind(const skin_t *skin, int joint)
         matrix.at[i] = array_value(skin->inverse_binds, 16 * (size_t)joint + (size_t)i);
     return matrix;
 }
+
+bool document_has_terms(const document_t *document)
+{
+    for (int c = 0; c < document->clips.count; c++)
+        if (document->clips.items[c].terms)
+            return true;
+    return false;
+}

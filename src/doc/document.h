@@ -108,6 +108,8 @@ node_t node_plain(const char *name);
 // Returns the new node's index. One with no parent joins the document's scene.
 int document_add_node(arena_t *arena, document_t *document, node_t node);
 
+bool document_has_terms(const document_t *document); // on any clip
+
 // The triangles that the scene shows, each instance counted.
 int64_t document_triangle_count(arena_t *arena, const document_t *document);
 

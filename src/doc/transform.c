@@ -109,6 +109,16 @@ static void transform_channel(arena_t *arena, channel_t *channel, similarity_t c
     channel->values = array_replace(arena, channel->values, values);
 }
 
+static const clip_terms_t *scaled_terms(arena_t *arena, const clip_terms_t *terms, float scale)
+{
+    if (!terms)
+        return NULL;
+    clip_terms_t *scaled = COPY(arena, clip_terms_t, terms, 1);
+    scaled->speed *= scale;
+    scaled->reach *= scale;
+    return scaled;
+}
+
 static similarity_t change_of_node(const node_t *node, const bool *stays, similarity_t change)
 {
     return node->parent < 0 || stays[node->parent] ? change : scale_alone(change);
@@ -146,6 +156,7 @@ document_t *document_transform(arena_t *arena, const document_t *document, simil
                 transform_channel(arena, &channels[c],
                                   change_of_node(&result->nodes.items[channels[c].node], stays, change));
         clip->channels = channels;
+        clip->terms = scaled_terms(arena, clip->terms, change.scale);
     }
     arena_close(scratch);
     return result;

@@ -1,6 +1,7 @@
 #include "io/io.h"
 
 #include "base/path.h"
+#include "base/text.h"
 #include "doc/transform.h"
 #include "doc/tree.h"
 #include "io/formats.h"
@@ -75,6 +76,12 @@ bool io_can_hold(const char *path, const document_t *before, const document_t *a
     const bool gained = after->skins.count || after->clips.count || after->nodes.count > before->nodes.count ||
                         after->images.count > before->images.count;
     return format && !(format->still && gained);
+}
+
+bool io_holds_terms(const char *extension)
+{
+    static const char *const GLTF[] = {".glb", ".gltf", ".vrm"};
+    return text_index(extension, GLTF, COUNT_OF(GLTF)) >= 0;
 }
 
 bool io_can_write(const char *path)

@@ -45,6 +45,9 @@ bool io_can_read(const char *path);
 // Whether the path's format, which `before` came from, has room for all that `after` has gained.
 bool io_can_hold(const char *path, const document_t *before, const document_t *after);
 
+// Whether the format with this extension, in lower case, has a place for clips' terms.
+bool io_holds_terms(const char *extension);
+
 // Fails as `io_write` would for this path's extension or folder, before any work is spent on the model.
 void io_require_writable(arena_t *arena, const char *path);
 

@@ -11,13 +11,19 @@ take_t take_at_rest(arena_t *arena, const document_t *document, int frame_count,
     return take;
 }
 
-take_t take_of_clip(arena_t *arena, const document_t *document, const clip_t *clip, float rate)
+void take_require_room(arena_t *arena, const document_t *document, const clip_t *clip, float rate)
 {
     const float duration = clip_duration(clip);
     if ((double)duration * rate * document->nodes.count > MOST_TRANSFORMS)
         fail(arena_context(arena), FAILURE_LIMIT,
              "the clip '%s' lasts %g seconds, which is too long to sample; trim it", clip->name ? clip->name : "",
              duration);
+}
+
+take_t take_of_clip(arena_t *arena, const document_t *document, const clip_t *clip, float rate)
+{
+    take_require_room(arena, document, clip, rate);
+    const float duration = clip_duration(clip);
     const take_t take = take_at_rest(arena, document, (int)fmaxf(roundf(duration * rate), duration > 0) + 1, rate);
     for (int f = 0; f < take.frame_count; f++)
         pose_play(&take.frames[f], clip, f + 1 < take.frame_count ? (float)f / rate : duration);

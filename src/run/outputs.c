@@ -88,15 +88,22 @@ void outputs_require_writable(const chain_t *chain, const stage_t *stage, const 
     }
 }
 
+static const char *attachment_name(arena_t *arena, const attachment_t *attachment, const char *path)
+{
+    if (attachment->name)
+        return attachment->name;
+    char *ending = arena_format(arena, "%s", attachment->ending);
+    path_make_safe(ending);
+    return arena_format(arena, "%s%s%s", path_stem(arena, path), ending,
+                        attachment->document ? path_extension(path) : "");
+}
+
 void encode_result(arena_t *arena, const document_t *document, const saving_t *saving, const char *path,
                    findings_t *findings, file_set_t *files)
 {
     for (int i = 0; i < saving->attachments.count; i++) {
         const attachment_t *attachment = &saving->attachments.items[i];
-        char *name = arena_format(arena, "%s%s%s", path_stem(arena, path), attachment->ending,
-                                  attachment->document ? path_extension(path) : "");
-        path_make_safe(name + strlen(path_stem(arena, path)));
-        const char *beside = path_join(arena, path_folder(arena, path), name);
+        const char *beside = path_join(arena, path_folder(arena, path), attachment_name(arena, attachment, path));
         if (attachment->document)
             io_encode(arena, attachment->document, beside, &saving->options, findings, files);
         else

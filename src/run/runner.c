@@ -27,7 +27,9 @@ static chain_t begin(run_t *run, arena_t *arena, arena_t *scratch)
 static job_t run_command(chain_t *chain, const stage_t *stage)
 {
     const job_t job = chain_step(chain, stage);
-    if (stage->product == PRODUCT_MODEL && chain_awaits(chain, &convert_stage))
+    const bool owes_contract =
+        stage != &convert_stage && document_has_terms(chain->document) && !io_holds_terms(chain->extension);
+    if (stage->product == PRODUCT_MODEL && (owes_contract || chain_awaits(chain, &convert_stage)))
         chain_step(chain, &convert_stage);
     chain_report_untaken(chain, stage);
     return job;

@@ -1,10 +1,12 @@
 // sinew convert: the same model in another format, or as an engine wants it.
+#include "base/builtin.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "body/plan_names.h"
 #include "doc/split.h"
 #include "doc/tree.h"
 #include "measure/deviation.h"
+#include "motion/contract.h"
 #include "motion/rename.h"
 #include "motion/rest.h"
 #include "skin/cap.h"
@@ -22,6 +24,8 @@ typedef struct {
     bool root, split_clips, compress;
     const char *clip;
     print_options_t print;
+    int import_script;
+    bytes_t *save_contract;
     vrm_settings_t vrm;
 } settings_t;
 
@@ -35,6 +39,9 @@ static const char *const packings[] = {[PACKING_GLTF] = "gltf",
                                        [PACKING_UNREAL] = "unreal",
                                        [PACKING_SEPARATE] = "separate",
                                        NULL};
+
+static const char *const engines[] = {"none", "unity", "unreal", "godot", NULL};
+static const char *const import_scripts[] = {NULL, "SinewImport.cs", "sinew_import.py", "sinew_import.gd"};
 
 #define FIELD(name) .field = offsetof(settings_t, name)
 static const option_t options[] = {
@@ -79,6 +86,12 @@ static const option_t options[] = {
     {{"clip", SINEW_OPTION_TEXT, "NAME", .help = "Which clip to keep, in a format that holds only one."},
      FIELD(clip),
      .once = true},
+    {{"save-contract", SINEW_OPTION_OUTPUT, "FILE", .help = "Also write the contract of the skeleton and the clips."},
+     FIELD(save_contract)},
+    {{"import-script", SINEW_OPTION_CHOICE, "ENGINE",
+      "For a model with clips, also write their contract, and the script that applies it in this engine.",
+      .choices = engines},
+     FIELD(import_script)},
     {{"compress", SINEW_OPTION_FLAG, .help = "Compress a GLB's or glTF's buffers with meshopt."}, FIELD(compress)},
     {{"min-wall", SINEW_OPTION_LENGTH, "LENGTH",
       "Make one solid for printing, and thicken it wherever it is thinner than this.", .low = 1e-5, .high = 1},
@@ -204,11 +217,27 @@ static void report(job_t *job, const document_t *document, const known_rig_t *ri
                                 skeleton->joints.count, document->clips.count, document->clips.count == 1 ? "" : "s");
 }
 
+static void attach_contract(const job_t *job, const document_t *document, const known_rig_t *rig)
+{
+    const settings_t *settings = job->settings;
+    const char *script = document->clips.count ? import_scripts[settings->import_script] : NULL;
+    const bool goes_beside = script || (document_has_terms(document) && !io_holds_terms(job->extension));
+    if (!goes_beside && !settings->save_contract)
+        return;
+    const bytes_t contract = bytes_of_text(contract_print(job->arena, document, rig));
+    if (settings->save_contract)
+        *settings->save_contract = contract;
+    if (goes_beside)
+        PUSH(job->arena, job->saving->attachments, {".contract.json", .bytes = contract});
+    if (script)
+        PUSH(job->arena, job->saving->attachments, {.name = script, .bytes = builtin_file("engines/%s", script)});
+}
+
 static void split_clips(const job_t *job, document_t *document)
 {
     file_labels_t labels = {0};
     for (int c = 0; c < document->clips.count; c++) {
-        const char *label = path_label(job->scratch, &labels, document->clips.items[c].name, "clip");
+        const char *label = path_label(job->scratch, &labels, clip_label(job->scratch, document, c), "clip");
         PUSH(job->arena, job->saving->attachments,
              {arena_format(job->arena, "@%s", label), .document = document_of_clip(job->arena, document, c)});
     }
@@ -233,6 +262,7 @@ static document_t *convert(job_t *job)
     fit_textures(job, document);
     check_budgets(job, document, &rig);
     report(job, document, &rig);
+    attach_contract(job, document, &rig);
     if (settings->split_clips)
         split_clips(job, document);
     return document;

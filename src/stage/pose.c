@@ -1,7 +1,6 @@
 // sinew pose: another rest pose, or one frame of a clip.
-#include "base/spelling.h"
-#include "base/text.h"
 #include "body/plan_names.h"
+#include "doc/clip_names.h"
 #include "motion/rest.h"
 #include "pose/rebind.h"
 #include "stage/stage.h"
@@ -38,33 +37,6 @@ static const sinew_result_info results[] = {
     {"clip", "The clip that was frozen, or null."},
 };
 
-static const char *clip_label(arena_t *arena, const document_t *document, int clip)
-{
-    const char *name = document->clips.items[clip].name;
-    return name && *name ? name : arena_format(arena, "%d", clip);
-}
-
-// By its name; failing that, in any case or by its number.
-static int find_clip(arena_t *arena, const document_t *document, const char *name)
-{
-    for (int c = 0; c < document->clips.count; c++)
-        if (text_equal(document->clips.items[c].name, name))
-            return c;
-    spelling_t spelling = {.word = name};
-    const char *list = "";
-    for (int c = 0; c < document->clips.count; c++) {
-        const char *label = clip_label(arena, document, c);
-        if (text_equal_any_case(label, name) || text_equal(arena_format(arena, "%d", c), name))
-            return c;
-        spelling_offer(&spelling, label);
-        list = arena_format(arena, "%s%s'%s'", list, c ? ", " : "", label);
-    }
-    if (!document->clips.count)
-        fail(arena_context(arena), FAILURE_INPUT, "the model has no clips; add some with `sinew animate`");
-    fail(arena_context(arena), FAILURE_INPUT, "the model has no clip '%s'; %s It has %s", name,
-         spelling_advice(arena, &spelling, "choose another."), list);
-}
-
 static void report(const job_t *job, const char *rest, float deviation, const char *clip)
 {
     json_put_string(job->scratch, job->results, "rest", rest);
@@ -74,7 +46,7 @@ static void report(const job_t *job, const char *rest, float deviation, const ch
 
 static document_t *freeze_frame(job_t *job, const settings_t *settings)
 {
-    const int index = find_clip(job->scratch, job->document, settings->clip);
+    const int index = clip_find(job->scratch, job->document, settings->clip);
     const clip_t *clip = &job->document->clips.items[index];
     const char *label = clip_label(job->scratch, job->document, index);
     if (settings->time > clip_duration(clip) + TIME_SLACK)

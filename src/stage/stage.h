@@ -44,6 +44,7 @@ typedef struct {
     const char *ending;
     bytes_t bytes;
     const document_t *document;
+    const char *name; // instead of an ending, for a file that all the models in a folder share
 } attachment_t;
 
 // How the result is to be saved. All that it points to lives in the job's `arena`.

@@ -1,4 +1,5 @@
 #include "io/fbx/write.h"
+#include "doc/clip_names.h"
 
 #include "base/text.h"
 #include "io/fbx/writer.h"
@@ -92,7 +93,7 @@ static void put_documents(const fbx_writer_t *writer, fbx_draft_t *root)
     fbx_draft_t *properties = PUT_GROUP(scene, "Properties70");
     fbx_put_property(properties, "SourceObject", "object", "", NULL, 0);
     PUT_PROPERTY(properties, "ActiveAnimStackName", "KString", "",
-                 as_text(writer->document->clips.count ? fbx_clip_name(writer, 0) : ""));
+                 as_text(writer->document->clips.count ? clip_label(writer->arena, writer->document, 0) : ""));
     PUT(scene, "RootNode", as_long(0));
     PUT_GROUP(root, "References");
 }

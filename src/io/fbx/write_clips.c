@@ -1,5 +1,6 @@
 // Each clip is a stack with one layer, in which a curve node drives a property with a curve for each of its numbers.
 #include "base/text.h"
+#include "doc/clip_names.h"
 #include "io/fbx/write_keys.h"
 #include "io/fbx/writer.h"
 
@@ -14,19 +15,6 @@ int64_t fbx_ticks_at(const fbx_writer_t *writer, double seconds)
     const double frames = seconds * writer->frame_rate, whole = round(frames);
     return llround((fabs(frames - whole) < ON_FRAME ? whole : frames) *
                    ((double)FBX_TICKS_PER_SECOND / writer->frame_rate));
-}
-
-// Takes are told apart by name.
-const char *fbx_clip_name(const fbx_writer_t *writer, int clip)
-{
-    const clip_t *clips = writer->document->clips.items;
-    const char *name = clips[clip].name;
-    if (!name || !*name)
-        return arena_format(writer->arena, "clip_%d", clip);
-    for (int i = 0; i < clip; i++)
-        if (text_equal(clips[i].name, name))
-            return arena_format(writer->arena, "%s_%d", name, clip);
-    return name;
 }
 
 // One of the keys' numbers, times `factor`. One that never changes keeps its first and last keys.
@@ -121,7 +109,7 @@ static void enter_channels(const fbx_writer_t *writer, const clip_t *clip, const
 
 static fbx_id_t write_stack(fbx_writer_t *writer, int index, fbx_draft_t *takes)
 {
-    const char *name = fbx_clip_name(writer, index);
+    const char *name = clip_label(writer->arena, writer->document, index);
     const fbx_value_t start = as_long(0);
     const fbx_value_t stop = as_long(fbx_ticks_at(writer, clip_duration(&writer->document->clips.items[index])));
     const fbx_written_t stack = fbx_add_object(writer, "AnimationStack", name, "AnimStack", "");
@@ -146,7 +134,7 @@ void fbx_write_clips(fbx_writer_t *writer, fbx_draft_t *takes)
     const document_t *document = writer->document;
     const int size = PATH_KINDS * document->nodes.count;
     const channel_t **resting = NEW(writer->arena, const channel_t *, size);
-    PUT(takes, "Current", as_text(document->clips.count ? fbx_clip_name(writer, 0) : ""));
+    PUT(takes, "Current", as_text(document->clips.count ? clip_label(writer->arena, writer->document, 0) : ""));
     for (int i = 0; i < document->clips.count; i++)
         enter_channels(writer, &document->clips.items[i], resting);
     for (int k = 0; k < size; k++)
@@ -163,6 +151,7 @@ void fbx_write_clips(fbx_writer_t *writer, fbx_draft_t *takes)
                 write_channel(writer, layer, table[k]);
         for (int c = 0; c < clip->channel_count; c++)
             if (clip->channels[c].path == PATH_OTHER)
-                writing_drops(writer->writing, "what '%s' animates besides nodes and morphs", fbx_clip_name(writer, i));
+                writing_drops(writer->writing, "what '%s' animates besides nodes and morphs",
+                              clip_label(writer->arena, writer->document, i));
     }
 }

@@ -61,4 +61,3 @@ void fbx_write_clips(fbx_writer_t *writer, fbx_draft_t *takes);
 
 // The nearest frame's, if the time is one but for a float's rounding.
 int64_t fbx_ticks_at(const fbx_writer_t *writer, double seconds);
-const char *fbx_clip_name(const fbx_writer_t *writer, int clip);

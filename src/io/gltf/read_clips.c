@@ -55,13 +55,26 @@ static bool read_channel(gltf_reader_t *reader, element_t clip, int index, chann
     return true;
 }
 
+static const clip_terms_t *read_terms(arena_t *arena, element_t clip)
+{
+    const json_t *own = gltf_own_extras(clip);
+    if (!own)
+        return NULL;
+    const form_t form = {arena, arena_format(arena, "animations[%d]: extras.sinew", clip.index), own};
+    const clip_terms_t terms = terms_parse(arena, form, (clip_terms_t){0});
+    return COPY(arena, clip_terms_t, &terms, 1);
+}
+
 void gltf_read_clips(gltf_reader_t *reader)
 {
     for (int c = 0; c < element_list_count(reader->top, "animations"); c++) {
         const element_t element = element_in(reader->top, "animations", c);
         const int count = json_count(json_get(element.json, "channels"));
         channel_t *channels = NEW(reader->arena, channel_t, count);
-        clip_t clip = {.name = element_name(element), .channels = channels, .source = element.json};
+        clip_t clip = {.name = element_name(element),
+                       .channels = channels,
+                       .source = element.json,
+                       .terms = read_terms(reader->arena, element)};
         for (int i = 0; i < count; i++)
             clip.channel_count += read_channel(reader, element, i, &channels[clip.channel_count]);
         if (clip.channel_count < count || count == 0)

@@ -4,6 +4,7 @@
 #include "base/buffer.h"
 #include "io/gltf/writer.h"
 #include "io/vrm/vrm.h"
+#include "motion/contract.h"
 
 static void put_asset(const gltf_writer_t *writer)
 {
@@ -21,6 +22,11 @@ static void put_history(const gltf_writer_t *writer)
     json_put_int(arena, ours, "version", DOCUMENT_VERSION);
     if (document->plan)
         json_put_string(arena, ours, "plan", document->plan);
+    if (document->plan && document_has_terms(document)) {
+        const known_rig_t rig = recover_rig(arena, document);
+        if (rig.skeleton.joints.count)
+            contract_put_skeleton(arena, document, &rig, json_put_object(arena, ours, "skeleton"));
+    }
     for (int i = 0; i < document->history.count; i++) {
         json_t *step = json_put_object(arena, json_open_array(arena, ours, "history"), NULL);
         json_put_string(arena, step, "stage", document->history.items[i].stage);

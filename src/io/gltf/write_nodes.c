@@ -98,5 +98,7 @@ void gltf_write_clips(const gltf_writer_t *writer)
                                      "name channels samplers");
         for (int i = 0; i < clip->channel_count; i++)
             put_channel(writer, json, &clip->channels[i], i);
+        if (clip->terms)
+            terms_print(writer->arena, clip->terms, own_extras(writer->arena, json));
     }
 }
