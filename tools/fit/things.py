@@ -49,7 +49,8 @@ class Thing:
 def furniture(t: Thing) -> None:
     wide, deep, high, stout = t.between(0.2, 0.9), t.between(0.2, 0.5), t.between(0.1, 0.8), t.between(0.02, 0.06)
     t.box((0, high, 0), (wide, t.between(0.02, 0.1), deep), bevel=t.between(0, 0.2))
-    splay, back = t.between(0.8, 1.1), t.between(0.3, 0.7) * t.chance(0.6)
+    splay = t.between(0.8, 1.1)
+    back: float = t.between(0.3, 0.7) * t.chance(0.6)
     for x, z in FEET:
         t.rod((x * wide * 0.85, high, z * deep * 0.85), (x * wide * splay, 0, z * deep * splay), stout)
     if back:
