@@ -109,3 +109,29 @@ const mat4 *deformer_worlds(const deformer_t *deformer)
 {
     return deformer->worlds;
 }
+
+static vec3 skin_direction(const influences_t *influences, const mat4 *joints, int vertex, vec3 direction)
+{
+    vec3 sum = {{0}};
+    for (int k = 0; k < influences->width; k++) {
+        const size_t slot = (size_t)vertex * (size_t)influences->width + (size_t)k;
+        if (influences->amounts[slot] > 0)
+            sum = v3_step(sum, mat4_direction(&joints[influences->joints[slot]], direction), influences->amounts[slot]);
+    }
+    return sum;
+}
+
+void deform_directions(const deformer_t *deformer, bool are_normals, vec3 *directions)
+{
+    for (int s = 0; s < deformer->gathered->span_count; s++) {
+        const span_t *span = &deformer->gathered->spans[s];
+        const piece_t *piece = &deformer->pieces[s];
+        const int skin = deformer->document->nodes.items[span->node].skin;
+        const mat4 rigid = are_normals ? mat4_for_normals(&deformer->worlds[span->node]) : deformer->worlds[span->node];
+        vec3 *own = directions + span->first_point;
+        for (int v = 0; piece->points && v < span->point_count; v++)
+            own[v] = v3_unit(piece->influences.width
+                                 ? skin_direction(&piece->influences, deformer->joints[skin], v, own[v])
+                                 : mat4_direction(&rigid, own[v]));
+    }
+}

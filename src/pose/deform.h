@@ -13,3 +13,6 @@ void deform_points(deformer_t *deformer, const pose_t *pose, vec3 *points);
 
 // Each node's world matrix in the pose that was last deformed.
 const mat4 *deformer_worlds(const deformer_t *deformer);
+
+// Turns a direction for each point from its mesh's space into that pose, in place. They come out of unit length.
+void deform_directions(const deformer_t *deformer, bool are_normals, vec3 *directions);
