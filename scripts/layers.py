@@ -21,6 +21,7 @@ WRAPPERS = {
     "meshoptimizer.h": "src/io/gltf/meshopt.c",
     "expat.h": "src/io/3mf/xml.c",
     "zip.h": "src/io/3mf/archive.c",
+    "cgif.h": "src/image/",
     "spng.h": "src/image/",
     "embree": "src/geom/rays.c",
     "stb": "src/image/",

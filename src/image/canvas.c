@@ -110,10 +110,10 @@ void canvas_label(arena_t *arena, pixels_t *canvas, int line, const char *text, 
     glyph_corner_t *corners = NEW(arena, glyph_corner_t, room);
     const int count = stb_easy_font_print(0, 0, letters, NULL, corners, room * (int)sizeof *corners);
     for (const glyph_corner_t *at = corners; at < corners + 4 * count; at += 4)
-        fill_patch(canvas,
-                   patch_within(canvas, left + dot * at[0].x, top + dot * at[0].y, left + dot * at[2].x,
-                                top + dot * at[2].y),
-                   ink);
+        fill_patch(
+            canvas,
+            patch_within(canvas, left + dot * at[0].x, top + dot * at[0].y, left + dot * at[2].x, top + dot * at[2].y),
+            ink);
     const disc_t disc = {dot * (INSET + 3), top + dot * 3.5f, dot * 3.5f};
     if (key)
         canvas_stroke(canvas, disc, disc, *key);

@@ -130,8 +130,8 @@ void deform_directions(const deformer_t *deformer, bool are_normals, vec3 *direc
         const mat4 rigid = are_normals ? mat4_for_normals(&deformer->worlds[span->node]) : deformer->worlds[span->node];
         vec3 *own = directions + span->first_point;
         for (int v = 0; piece->points && v < span->point_count; v++)
-            own[v] = v3_unit(piece->influences.width
-                                 ? skin_direction(&piece->influences, deformer->joints[skin], v, own[v])
-                                 : mat4_direction(&rigid, own[v]));
+            own[v] =
+                v3_unit(piece->influences.width ? skin_direction(&piece->influences, deformer->joints[skin], v, own[v])
+                                                : mat4_direction(&rigid, own[v]));
     }
 }

@@ -1,9 +1,10 @@
 // Which nodes are drawn as joints, and solid bones for a document that has nothing else to show.
 #include "render/subject.h"
 
-enum { BONE_POINTS = 6, BONE_TRIANGLES = 8, SIDES = 3 }; // a bone is a long octahedron
+enum { BONE_POINTS = 6, BONE_TRIANGLES = 8, SIDES = 3 };  // a bone is a long octahedron
 static const float BONE_WAIST = 0.2f, BONE_GIRTH = 0.11f; // where it is widest, and its radius there; of its length
-static const float MIDDLE = 0.02f; // a joint this near to the first one's plane, of the furthest's distance, has no side
+static const float MIDDLE =
+    0.02f; // a joint this near to the first one's plane, of the furthest's distance, has no side
 
 static void tell_sides(subject_t *subject)
 {
@@ -11,8 +12,8 @@ static void tell_sides(subject_t *subject)
     drawn_joint_t *joints = subject->joints.items;
     float reach = 0;
     for (int j = 0; j < subject->joints.count; j++)
-        reach = greater(reach, v3_distance(mat4_translation(&world[joints[j].node]),
-                                           mat4_translation(&world[joints[0].node])));
+        reach = greater(
+            reach, v3_distance(mat4_translation(&world[joints[j].node]), mat4_translation(&world[joints[0].node])));
     for (int j = 0; j < subject->joints.count; j++) {
         const float x = mat4_translation(&world[joints[j].node]).x - mat4_translation(&world[joints[0].node]).x;
         joints[j].side = (x > MIDDLE * reach) - (x < -MIDDLE * reach);

@@ -16,7 +16,8 @@ static rig_weights_t weights_of(arena_t *arena, const subject_t *subject, found_
 {
     *skeleton = document_skeleton(arena, subject->document);
     if (!skeleton->joint_count || !subject->deformer)
-        fail(arena_context(arena), FAILURE_INPUT, "the model has no skin weights to show; give it some with 'sinew rig'");
+        fail(arena_context(arena), FAILURE_INPUT,
+             "the model has no skin weights to show; give it some with 'sinew rig'");
     return document_weights(arena, subject->document, &subject->gathered, skeleton);
 }
 

@@ -31,8 +31,8 @@ static float number_or(const json_t *value, float fallback)
 
 static const mipmap_t *mipmap_for(library_t *library, const texture_t *texture, bool is_color)
 {
-    const int image = (int)number_or(json_get(extension(texture->source, "EXT_texture_webp"), "source"),
-                                     (float)texture->image);
+    const int image =
+        (int)number_or(json_get(extension(texture->source, "EXT_texture_webp"), "source"), (float)texture->image);
     if (image < 0 || image >= library->document->images.count)
         return NULL;
     checkpoint(arena_context(library->arena), "decoding", (double)image / library->document->images.count);
@@ -79,8 +79,8 @@ static finish_map_t map_for(library_t *library, const map_t *map, map_kind_t kin
 static void read_specular_glossiness(library_t *library, const json_t *source, finish_t *finish)
 {
     const json_t *texture = json_get(source, "diffuseTexture");
-    const map_t map = {(int)number_or(json_get(texture, "index"), -1),
-                       (int)number_or(json_get(texture, "texCoord"), 0), texture};
+    const map_t map = {(int)number_or(json_get(texture, "index"), -1), (int)number_or(json_get(texture, "texCoord"), 0),
+                       texture};
     finish->maps[MAP_COLOR] = map_for(library, &map, MAP_COLOR);
     finish->metallic = 0;
     finish->roughness = CLAY_ROUGHNESS;
@@ -94,7 +94,8 @@ static finish_t finish_for(library_t *library, const material_t *material)
     const float glow = number_or(json_get(extension(source, "KHR_materials_emissive_strength"), "emissiveStrength"), 1);
     const float clear = number_or(json_get(extension(source, "KHR_materials_transmission"), "transmissionFactor"), 0);
     finish_t finish = {.color = {material->color[0], material->color[1], material->color[2], material->color[3]},
-                       .emissive = v3_scale(v3(material->emissive[0], material->emissive[1], material->emissive[2]), glow),
+                       .emissive =
+                           v3_scale(v3(material->emissive[0], material->emissive[1], material->emissive[2]), glow),
                        .metallic = material->metallic,
                        .roughness = material->roughness,
                        .alpha_cutoff = material->alpha_cutoff,

@@ -23,7 +23,7 @@ static shadow_t seen_from(arena_t *arena, const subject_t *subject, view_t view,
 static void soften(arena_t *arena, shadow_t *shadow, int passes)
 {
     const int size = shadow->lens.width;
-    float *spare = NEW(arena, float, size * size);
+    float *spare = NEW(arena, float, size *size);
     for (int pass = 0; pass < 2 * passes; pass++) {
         const float *from = pass % 2 ? spare : shadow->values;
         float *to = pass % 2 ? shadow->values : spare;

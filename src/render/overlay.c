@@ -24,7 +24,8 @@ void draw_skeleton(pixels_t *picture, const subject_t *subject, const lens_t *le
             if (from.zoom == 0 || to.zoom == 0)
                 continue;
             canvas_stroke(picture, (disc_t){from.x, from.y, wide + rim}, (disc_t){to.x, to.y, narrow + rim}, OUTLINE);
-            canvas_stroke(picture, (disc_t){from.x, from.y, wide}, (disc_t){to.x, to.y, narrow}, SIDES[joint->side + 1]);
+            canvas_stroke(picture, (disc_t){from.x, from.y, wide}, (disc_t){to.x, to.y, narrow},
+                          SIDES[joint->side + 1]);
         }
 }
 
@@ -33,8 +34,8 @@ void draw_rings(pixels_t *picture, const look_t *look, const lens_t *lens)
     const float thickness = joint_radius(lens);
     for (int r = 0; r < look->ring_count; r++) {
         const spot_t spot = lens_project(lens, look->rings[r].place);
-        const disc_t disc = {spot.x, spot.y,
-                             greater(look->rings[r].radius * spot.zoom * lens->scale, LEAST_RING * (float)lens->height)};
+        const disc_t disc = {
+            spot.x, spot.y, greater(look->rings[r].radius * spot.zoom * lens->scale, LEAST_RING * (float)lens->height)};
         if (spot.zoom == 0)
             continue;
         canvas_ring(picture, disc, thickness + 1.5f, HALO);

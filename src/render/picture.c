@@ -140,8 +140,8 @@ static void draw_pixel(const drawing_t *drawing, const band_t *band, int column,
     const scenery_t *scenery = &drawing->scenery;
     rgba_t color = resolve_pixel(scenery, band, column, row);
     if (color[3] < 1 && scenery->look->ground)
-        color = rgba_over(
-            color, ground_color(scenery, ((float)column + 0.5f) * SAMPLES_ACROSS, ((float)row + 0.5f) * SAMPLES_ACROSS));
+        color = rgba_over(color, ground_color(scenery, ((float)column + 0.5f) * SAMPLES_ACROSS,
+                                              ((float)row + 0.5f) * SAMPLES_ACROSS));
     color = rgba_over(color, scenery->background);
     uint8_t *pixel = drawing->picture.rgba + 4 * ((size_t)row * (size_t)drawing->picture.width + (size_t)column);
     pixel[3] = (uint8_t)(clamp(color[3], 0, 1) * UINT8_MAX + 0.5f);

@@ -84,7 +84,8 @@ static void set_morph(arena_t *arena, const document_t *document, pose_t *pose, 
     const char *equals = strrchr(text, '=');
     float weight = 1;
     if (equals && !read_number(equals + 1, equals + strlen(equals), &weight))
-        fail(arena_context(arena), FAILURE_USAGE, "--morph: '%s' has no number after its =; write it as smile=0.5", text);
+        fail(arena_context(arena), FAILURE_USAGE, "--morph: '%s' has no number after its =; write it as smile=0.5",
+             text);
     const char *name = equals ? text_copy(arena, text, (size_t)(equals - text)) : text, *example = NULL;
     spelling_t spelling = {.word = name};
     bool found = false;
@@ -122,8 +123,8 @@ void look_set_size(arena_t *arena, look_t *look, const char *text)
         rest = number_parse_int(rest + 1, end, &look->height);
     if (rest != end || look->width != clamp_int(look->width, LEAST_SIZE, MOST_SIZE) ||
         look->height != clamp_int(look->height, LEAST_SIZE, MOST_SIZE))
-        fail(arena_context(arena), FAILURE_USAGE, "--size: '%s' is no size; give pixels from %d to %d, as 512 or 640x480",
-             text, LEAST_SIZE, MOST_SIZE);
+        fail(arena_context(arena), FAILURE_USAGE,
+             "--size: '%s' is no size; give pixels from %d to %d, as 512 or 640x480", text, LEAST_SIZE, MOST_SIZE);
 }
 
 void look_set_background(arena_t *arena, look_t *look, const char *text)

@@ -96,7 +96,8 @@ static vec3 normal_at(const subject_t *subject, const hit_t *hit)
     vec3 normal = hit->coat->normals ? v3_unit(blend(hit, subject->normals)) : v3(0, 0, 0);
     if (!(v3_dot(normal, normal) > 0)) {
         const vec3 *points = subject->points, first = points[hit->corners[0]];
-        normal = v3_unit(v3_cross(v3_toward(first, points[hit->corners[1]]), v3_toward(first, points[hit->corners[2]])));
+        normal =
+            v3_unit(v3_cross(v3_toward(first, points[hit->corners[1]]), v3_toward(first, points[hit->corners[2]])));
     }
     return hit->coat->uvs[MAP_NORMAL] ? bumped(subject, hit, normal) : normal;
 }
@@ -107,7 +108,8 @@ static void read_material(const hit_t *hit, speck_t *speck)
     const rgba_t metal = sample_map(hit, MAP_METALLIC_ROUGHNESS);
     speck->color = base_color(hit);
     speck->color[3] = finish->alpha == ALPHA_BLEND ? clamp(speck->color[3], 0, 1) : 1;
-    speck->emitted = (rgba_t){finish->emissive.x, finish->emissive.y, finish->emissive.z} * sample_map(hit, MAP_EMISSIVE);
+    speck->emitted =
+        (rgba_t){finish->emissive.x, finish->emissive.y, finish->emissive.z} * sample_map(hit, MAP_EMISSIVE);
     speck->metallic = clamp(finish->metallic * metal[2], 0, 1);
     speck->roughness = clamp(finish->roughness * metal[1], 0, 1);
     speck->openness = lerp(1, sample_map(hit, MAP_OCCLUSION)[0], finish->maps[MAP_OCCLUSION].strength);
@@ -122,7 +124,8 @@ static rgba_t heat_color(float heat)
     heat = clamp(heat, 0, 1);
     while (heat > STOPS[stop])
         stop++;
-    return RAMP[stop - 1] + (RAMP[stop] - RAMP[stop - 1]) * ((heat - STOPS[stop - 1]) / (STOPS[stop] - STOPS[stop - 1]));
+    return RAMP[stop - 1] +
+           (RAMP[stop] - RAMP[stop - 1]) * ((heat - STOPS[stop - 1]) / (STOPS[stop] - STOPS[stop - 1]));
 }
 
 // Returns false if the look leaves this place its material.
@@ -176,9 +179,9 @@ rgba_t with_wire(const scenery_t *scenery, int triangle, float x, float y, rgba_
     for (int k = 0; k < 3; k++) {
         const spot_t a = scenery->raster.spots[corners[k]], b = scenery->raster.spots[corners[(k + 1) % 3]];
         if (!(scenery->subject->diagonals[triangle] & (1U << (unsigned)k)))
-            nearest = lesser(square((a.x - x) * (b.y - y) - (b.x - x) * (a.y - y)) /
-                                 (square(a.x - b.x) + square(a.y - b.y)),
-                             nearest);
+            nearest =
+                lesser(square((a.x - x) * (b.y - y) - (b.x - x) * (a.y - y)) / (square(a.x - b.x) + square(a.y - b.y)),
+                       nearest);
     }
     return rgba_over(WIRE * (OPACITY * clamp(WIRE_REACH + 0.5f - sqrtf(nearest), 0, 1)), color);
 }

@@ -4,8 +4,8 @@
 #include "render/camera.h"
 
 enum { LONGEST_ROW = 8, LONGEST_SIDE = 16383 }; // tiles, unless asked; pixels, which is WebP's limit
-static const float FAR_TRAVEL = 0.4f; // of the model's size: the camera follows a body that goes further
-static const float FOCUS_RADIUS = 0.12f; // likewise: what is shown round a joint
+static const float FAR_TRAVEL = 0.4f;           // of the model's size: the camera follows a body that goes further
+static const float FOCUS_RADIUS = 0.12f;        // likewise: what is shown round a joint
 
 // A shot while it is being drawn.
 typedef struct {

@@ -13,16 +13,16 @@ typedef struct {
 typedef struct {
     const shot_t *shots;
     int shot_count;
-    pose_t base;     // what clips are played over
-    float start;     // seconds into each clip
-    int frames;      // of each shot
-    float period;    // seconds between frames, for clips to repeat in; 0 spreads the frames over each clip
-    bool turntable;  // the camera goes once round over the frames
-    int columns;     // 0 to choose
-    int focus;       // a node to look closely at, or -1
-    float zoom;      // above 1 is nearer
-    bool level;      // the ground is at height 0
-    look_t look;     // of each tile
+    pose_t base;               // what clips are played over
+    float start;               // seconds into each clip
+    int frames;                // of each shot
+    float period;              // seconds between frames, for clips to repeat in; 0 spreads the frames over each clip
+    bool turntable;            // the camera goes once round over the frames
+    int columns;               // 0 to choose
+    int focus;                 // a node to look closely at, or -1
+    float zoom;                // above 1 is nearer
+    bool level;                // the ground is at height 0
+    look_t look;               // of each tile
     const diagnosis_t *faults; // or NULL
 } sheet_t;
 

@@ -103,7 +103,8 @@ static void add_shots(const job_t *job, const settings_t *settings, sheet_t *she
 {
     arena_t *arena = job->scratch;
     const document_t *document = job->document;
-    const named_views_t views = views_named(arena, settings->views.items, settings->views.count, settings->orthographic);
+    const named_views_t views =
+        views_named(arena, settings->views.items, settings->views.count, settings->orthographic);
     const int clips = settings->all_clips ? document->clips.count : settings->clips.count;
     json_t *played = json_put_array(arena, job->results, "clips");
     LIST(shot_t) shots = {0};
@@ -151,7 +152,8 @@ static void time_film(const settings_t *settings, sheet_t *sheet)
         seconds = sheet->turntable ? TURN_SECONDS : 1 / settings->fps;
     else if (sheet->turntable)
         seconds *= ceilf(TURN_SECONDS / seconds);
-    sheet->frames = settings->frames ? settings->frames : (int)clamp(roundf(seconds * settings->fps), 1, MOST_FILM_FRAMES);
+    sheet->frames =
+        settings->frames ? settings->frames : (int)clamp(roundf(seconds * settings->fps), 1, MOST_FILM_FRAMES);
     sheet->period = seconds / (float)sheet->frames;
 }
 
