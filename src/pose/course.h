@@ -15,6 +15,16 @@ typedef struct {
     float turning; // to the left, in radians a second
 } pace_t;
 
+static inline quat yaw_turn(float yaw)
+{
+    return quat_from_angle(v3(0, 1, 0), yaw);
+}
+static inline vec3 v3_level(vec3 a)
+{
+    return v3(a.x, 0, a.z);
+}
+float turn_yaw(quat turn); // its part about the upright, from -pi to pi
+
 vec3 spot_point(spot_t spot, vec3 point);
 spot_t spot_after(spot_t later, spot_t earlier);
 spot_t spot_inverse(spot_t spot);

@@ -16,6 +16,25 @@ motion_t motion_at_rest(arena_t *arena, const puppet_t *puppet, int frame_count,
     return motion;
 }
 
+motion_t motion_copy(arena_t *arena, const motion_t *motion)
+{
+    motion_t copy = *motion;
+    copy.postures = COPY(arena, posture_t, motion->postures, (size_t)motion->frame_count * (size_t)motion->bone_count);
+    return copy;
+}
+
+void motion_to_joints(const puppet_t *puppet, motion_t *motion)
+{
+    for (int f = 0; f < motion->frame_count; f++)
+        posture_to_joints(puppet, motion_frame(motion, f));
+}
+
+void motion_of_joints(const puppet_t *puppet, motion_t *joints)
+{
+    for (int f = 0; f < joints->frame_count; f++)
+        posture_of_joints(puppet, motion_frame(joints, f));
+}
+
 typedef struct {
     const document_t *document;
     const puppet_t *puppet;

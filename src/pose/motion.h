@@ -17,6 +17,17 @@ static inline posture_t *motion_frame(const motion_t *motion, int frame)
 
 motion_t motion_at_rest(arena_t *arena, const puppet_t *puppet, int frame_count, float rate);
 
+motion_t motion_copy(arena_t *arena, const motion_t *motion);
+
+// `posture_to_joints` and `posture_of_joints`, for every frame.
+void motion_to_joints(const puppet_t *puppet, motion_t *motion);
+void motion_of_joints(const puppet_t *puppet, motion_t *joints);
+
+static inline float motion_duration(const motion_t *motion)
+{
+    return (float)(motion->frame_count - 1) / motion->rate;
+}
+
 // `document` is the puppet's. Scale has no place in a posture.
 motion_t motion_of_take(arena_t *arena, const document_t *document, const puppet_t *puppet, const take_t *take);
 

@@ -85,10 +85,21 @@ void posture_blend(const puppet_t *puppet, const posture_t *from, const posture_
     for (int b = puppet->bone_count - 1; b >= 0; b--)
         blend[b] = (posture_t){quat_slerp(posture_bend(puppet, from, b), posture_bend(puppet, to, b), share),
                                v3_lerp(offset_of(puppet, from, b), offset_of(puppet, to, b), share)};
+    posture_of_joints(puppet, blend);
+}
+
+void posture_to_joints(const puppet_t *puppet, posture_t *posture)
+{
+    for (int b = puppet->bone_count - 1; b >= 0; b--)
+        posture[b] = (posture_t){posture_bend(puppet, posture, b), offset_of(puppet, posture, b)};
+}
+
+void posture_of_joints(const puppet_t *puppet, posture_t *joints)
+{
     for (int b = 0; b < puppet->bone_count; b++) {
         const int parent = puppet->bones[b].parent;
         if (parent >= 0)
-            blend[b] = (posture_t){quat_multiply(blend[parent].turn, blend[b].turn),
-                                   v3_add(blend[parent].place, quat_rotate(blend[parent].turn, blend[b].place))};
+            joints[b] = (posture_t){quat_unit(quat_multiply(joints[parent].turn, joints[b].turn)),
+                                    v3_add(joints[parent].place, quat_rotate(joints[parent].turn, joints[b].place))};
     }
 }

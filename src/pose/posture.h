@@ -32,6 +32,15 @@ void posture_set_bend(const puppet_t *puppet, posture_t *posture, int bone, quat
 // Part of the way from one posture to another, joint by joint, so that bones keep their lengths.
 void posture_blend(const puppet_t *puppet, const posture_t *from, const posture_t *to, float share, posture_t *blend);
 
+// Rewrite a posture as each joint's bend and its offset from its parent, in which form curves are edited; and back.
+void posture_to_joints(const puppet_t *puppet, posture_t *posture);
+void posture_of_joints(const puppet_t *puppet, posture_t *joints);
+
+static inline vec3 limb_grip(const puppet_t *puppet, const posture_t *posture, const puppet_limb_t *limb)
+{
+    return bone_point(puppet, posture, limb->end, limb->grip);
+}
+
 // Brings a limb's grip to the goal by opening or closing its joints together, and then swinging it the least. A hand or
 // foot keeps its turn. Returns the distance by which it falls short.
 float limb_reach(const puppet_t *puppet, posture_t *posture, const puppet_limb_t *limb, vec3 goal);
