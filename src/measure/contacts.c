@@ -4,7 +4,7 @@
 #include "base/text.h"
 
 static const float DEGREE = PI / 180;
-static const float TOUCH = 0.003f;    // in sizes: a point this far above a sole's lowest bears a third as much
+static const float TOUCH = 0.003f;      // in sizes: a point this far above a sole's lowest bears a third as much
 static const float LEAST_PATCH = 0.01f; // in sizes: a smaller patch has no direction to turn
 
 float sole_height(const puppet_t *puppet, const posture_t *posture, const puppet_limb_t *limb)
@@ -15,16 +15,16 @@ float sole_height(const puppet_t *puppet, const posture_t *posture, const puppet
     return lowest;
 }
 
-spot_t contact_spot(const puppet_t *puppet, const motion_t *motion, const contacts_t *contacts, int frame)
+stead_t contact_stead(const puppet_t *puppet, const motion_t *motion, const contacts_t *contacts, int frame)
 {
-    spot_t spot = pace_spot(contacts->pace, (float)frame / motion->rate);
+    stead_t stead = pace_stead(contacts->pace, (float)frame / motion->rate);
     const int lap = motion->frame_count - 1;
     const int laps = contacts->loop && lap > 0 ? (frame - contact_frame(motion, true, frame)) / lap : 0;
     for (int i = 0; i < laps || i < -laps; i++) {
-        const spot_t advance = motion_advance(puppet, motion, 0, lap);
-        spot = spot_after(spot, laps > 0 ? advance : spot_inverse(advance));
+        const stead_t advance = motion_advance(puppet, motion, 0, lap);
+        stead = stead_after(stead, laps > 0 ? advance : stead_inverse(advance));
     }
-    return spot;
+    return stead;
 }
 
 // The rigid move that best fits the sole's points, each counted by how low it is in both frames.
@@ -33,8 +33,8 @@ slip_t sole_slip(const puppet_t *puppet, const motion_t *motion, const contacts_
     const puppet_limb_t *own = &puppet->limbs.items[limb];
     const posture_t *now = motion_frame(motion, contact_frame(motion, contacts->loop, frame));
     const posture_t *next = now + (contacts->loop || frame + 1 < motion->frame_count ? motion->bone_count : 0);
-    const spot_t spot = contact_spot(puppet, motion, contacts, frame);
-    const spot_t step = pace_spot(contacts->pace, 1 / motion->rate);
+    const stead_t stead = contact_stead(puppet, motion, contacts, frame);
+    const stead_t step = pace_stead(contacts->pace, 1 / motion->rate);
     const vec3 origin = limb_grip(puppet, now, own);
     float least = INFINITY, total = 0, spread = 0, spin = 0;
     for (int i = 0; i < own->sole_count; i++)
@@ -43,7 +43,7 @@ slip_t sole_slip(const puppet_t *puppet, const motion_t *motion, const contacts_
     for (int i = 0; i < own->sole_count; i++) {
         const vec3 from = outline_point(puppet, now, own->sole[i]), to = outline_point(puppet, next, own->sole[i]);
         const float weight = expf(-square((from.y + to.y - least) / (2 * TOUCH * puppet->size)));
-        const vec3 arm = v3_level(v3_sub(from, origin)), move = v3_level(v3_sub(spot_point(step, to), from));
+        const vec3 arm = v3_level(v3_sub(from, origin)), move = v3_level(v3_sub(stead_point(step, to), from));
         place = v3_step(place, arm, weight);
         shift = v3_step(shift, move, weight);
         spread += weight * v3_dot(arm, arm);
@@ -51,11 +51,11 @@ slip_t sole_slip(const puppet_t *puppet, const motion_t *motion, const contacts_
         total += weight;
     }
     if (total <= 0)
-        return (slip_t){.place = spot_point(spot, origin)};
+        return (slip_t){.place = stead_point(stead, origin)};
     place = v3_scale(place, 1 / total);
     shift = v3_scale(shift, 1 / total);
     spread = greater(spread / total - v3_dot(place, place), square(LEAST_PATCH * puppet->size));
-    return (slip_t){spot_point(spot, v3_add(origin, place)), quat_rotate(yaw_turn(spot.yaw), shift),
+    return (slip_t){stead_point(stead, v3_add(origin, place)), quat_rotate(yaw_turn(stead.yaw), shift),
                     (spin / total - v3_cross(place, shift).y) / spread};
 }
 

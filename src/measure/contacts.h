@@ -39,7 +39,7 @@ static inline int contact_frame(const motion_t *motion, bool loop, int frame)
 }
 
 // Takes the points of that frame to where they are over the ground, with the pace and any laps before it.
-spot_t contact_spot(const puppet_t *puppet, const motion_t *motion, const contacts_t *contacts, int frame);
+stead_t contact_stead(const puppet_t *puppet, const motion_t *motion, const contacts_t *contacts, int frame);
 
 // How the part of a sole that is lowest moves over the ground from one frame to the next. Rolling is no slip.
 typedef struct {

@@ -3,12 +3,12 @@
 #include "measure/motion_tracks.h"
 
 // Heights are in legs' lengths, and speeds in those a second.
-static const float AIRBORNE = 0.15f; // the floor of a skinned body that stands on nothing
-static const float LOW = 0.07f;      // above the floor, for a sole that may be planted
-static const float LIFTED = 0.02f;   // above the lowest of a contact, for a sole that has left it
-static const float SLOW = 0.35f;     // of a sole that may be planted, under a body that stands
-static const float STILL = 0.12f;    // of one that surely is
-static const float SKID = 0.6f;      // the share of the body's speed that a planted sole may have besides
+static const float AIRBORNE = 0.15f;   // the floor of a skinned body that stands on nothing
+static const float LOW = 0.07f;        // above the floor, for a sole that may be planted
+static const float LIFTED = 0.02f;     // above the lowest of a contact, for a sole that has left it
+static const float SLOW = 0.35f;       // of a sole that may be planted, under a body that stands
+static const float STILL = 0.12f;      // of one that surely is
+static const float SKID = 0.6f;        // the share of the body's speed that a planted sole may have besides
 static const float FLOOR_SHARE = 0.2f; // of the frames, in which the lowest sole is under the floor
 static const float FLICKER = 0.04f;    // seconds: a shorter contact, or break in one, is noise
 
@@ -63,7 +63,8 @@ static int lowest_leg(const survey_t *survey, int step)
 {
     int lowest = -1;
     for (int l = 0; l < survey->puppet->limbs.count; l++)
-        if (survey->paths[l].heights && survey->puppet->bones[survey->puppet->limbs.items[l].first].role.part == PART_LEG &&
+        if (survey->paths[l].heights &&
+            survey->puppet->bones[survey->puppet->limbs.items[l].first].role.part == PART_LEG &&
             (lowest < 0 || survey->paths[l].heights[step] < survey->paths[lowest].heights[step]))
             lowest = l;
     return lowest;
@@ -206,8 +207,8 @@ contacts_t contacts_find(arena_t *arena, const puppet_t *puppet, const motion_t 
                 const treads_t treads = treads_of(scratch, &survey, l, &contacts, drift);
                 add_spans(arena, &survey, &treads, l, &contacts, values);
             }
-        const vec3 travel = v3_sub(motion_frame(motion, survey.steps)[puppet->pelvis].place,
-                                   motion->postures[puppet->pelvis].place);
+        const vec3 travel =
+            v3_sub(motion_frame(motion, survey.steps)[puppet->pelvis].place, motion->postures[puppet->pelvis].place);
         if (!pace && v3_length(v3_level(travel)) < v3_length(drift) * motion_duration(motion) / 2)
             contacts.pace.velocity = mean_pace(&survey, &contacts);
     }

@@ -53,7 +53,7 @@ flaw_t motion_penetration(const puppet_t *puppet, const motion_t *motion)
 static vec3 weight_at(const puppet_t *puppet, const motion_t *motion, const contacts_t *contacts, int frame)
 {
     const posture_t *posture = motion_frame(motion, contact_frame(motion, contacts->loop, frame));
-    return spot_point(contact_spot(puppet, motion, contacts, frame), posture_balance(puppet, posture));
+    return stead_point(contact_stead(puppet, motion, contacts, frame), posture_balance(puppet, posture));
 }
 
 static bool stands_still(const puppet_t *puppet, const motion_t *motion, const contacts_t *contacts, int frame)
@@ -63,7 +63,8 @@ static bool stands_still(const puppet_t *puppet, const motion_t *motion, const c
         return false;
     const vec3 weight = weight_at(puppet, motion, contacts, frame);
     for (int i = -2; i <= 2; i++)
-        if (v3_distance(weight_at(puppet, motion, contacts, frame + i * reach / 2), weight) > STANDING_SWAY * puppet->size)
+        if (v3_distance(weight_at(puppet, motion, contacts, frame + i * reach / 2), weight) >
+            STANDING_SWAY * puppet->size)
             return false;
     return true;
 }
@@ -75,7 +76,8 @@ vec3 motion_overhang(const puppet_t *puppet, const motion_t *motion, const conta
         return overhang;
     const posture_t *posture = motion_frame(motion, frame);
     const vec3 weight = posture_balance(puppet, posture);
-    const float top = posture_lowest(puppet, posture) + SUPPORT_HEIGHT * puppet->size * (puppet->has_skin ? 1.0f : 2.0f);
+    const float top =
+        posture_lowest(puppet, posture) + SUPPORT_HEIGHT * puppet->size * (puppet->has_skin ? 1.0f : 2.0f);
     float outside[SUPPORT_SIDES];
     for (int s = 0; s < SUPPORT_SIDES; s++) {
         sides[s] = quat_rotate(yaw_turn(2 * PI * (float)s / SUPPORT_SIDES), v3(0, 0, 1));
@@ -172,11 +174,11 @@ static vec3 tip_step(const puppet_t *puppet, const motion_t *motion, int bone, i
 
 float frames_apart(const puppet_t *puppet, const motion_t *motion, int one, int other)
 {
-    const spot_t advance = motion_advance(puppet, motion, one, other);
+    const stead_t advance = motion_advance(puppet, motion, one, other);
     float most = 0;
     for (int b = 0; b < puppet->bone_count; b++)
         if (bone_has_track(puppet, b))
-            most = greater(most, v3_distance(spot_point(advance, tip_at(puppet, motion, b, one)),
+            most = greater(most, v3_distance(stead_point(advance, tip_at(puppet, motion, b, one)),
                                              tip_at(puppet, motion, b, other)));
     return most;
 }
@@ -192,13 +194,13 @@ seam_t motion_seam(const puppet_t *puppet, const motion_t *motion)
                 seam.swerve = greater(seam.swerve,
                                       v3_distance(tip_step(puppet, motion, b, f), tip_step(puppet, motion, b, f - 1)));
     }
-    const spot_t advance = motion_advance(puppet, motion, 0, lap);
+    const stead_t advance = motion_advance(puppet, motion, 0, lap);
     for (int b = 0; b < puppet->bone_count && lap > 0; b++) {
         if (!bone_has_track(puppet, b))
             continue;
         const float worst = seam_ratio(seam);
-        const vec3 start = spot_point(advance, tip_at(puppet, motion, b, 0));
-        const vec3 leaving = v3_sub(spot_point(advance, tip_at(puppet, motion, b, 1)), start);
+        const vec3 start = stead_point(advance, tip_at(puppet, motion, b, 0));
+        const vec3 leaving = v3_sub(stead_point(advance, tip_at(puppet, motion, b, 1)), start);
         seam.gap = greater(seam.gap, v3_distance(start, tip_at(puppet, motion, b, lap)));
         seam.kink = greater(seam.kink, v3_distance(leaving, tip_step(puppet, motion, b, lap - 1)));
         seam.bone = seam_ratio(seam) > worst ? b : seam.bone;

@@ -62,7 +62,8 @@ vec3 track_pop(const track_t *track, int step)
     const vec3 excess = v3_sub(track->steps[step], usual);
     const float before = v3_dot(track_step(track, step - 1), v3_unit(excess)),
                 after = v3_dot(track_step(track, step + 1), v3_unit(excess));
-    const bool is_eased = greater(before, after) > v3_length(excess) / POP_FACTOR; // a quick move, but of several frames
+    const bool is_eased =
+        greater(before, after) > v3_length(excess) / POP_FACTOR; // a quick move, but of several frames
     return !is_eased && v3_length(excess) > greater(LEAST_POP, POP_FACTOR * ordinary) ? excess : v3(0, 0, 0);
 }
 

@@ -8,24 +8,24 @@ float turn_yaw(quat turn)
     return 2 * atan2f(turn.y, fabsf(turn.w));
 }
 
-vec3 spot_point(spot_t spot, vec3 point)
+vec3 stead_point(stead_t stead, vec3 point)
 {
-    return v3_add(spot.yaw == 0 ? point : quat_rotate(yaw_turn(spot.yaw), point), spot.shift);
+    return v3_add(stead.yaw == 0 ? point : quat_rotate(yaw_turn(stead.yaw), point), stead.shift);
 }
 
-spot_t spot_after(spot_t later, spot_t earlier)
+stead_t stead_after(stead_t later, stead_t earlier)
 {
-    return (spot_t){spot_point(later, earlier.shift), later.yaw + earlier.yaw};
+    return (stead_t){stead_point(later, earlier.shift), later.yaw + earlier.yaw};
 }
 
-spot_t spot_inverse(spot_t spot)
+stead_t stead_inverse(stead_t stead)
 {
-    return (spot_t){quat_rotate(yaw_turn(-spot.yaw), v3_scale(spot.shift, -1)), -spot.yaw};
+    return (stead_t){quat_rotate(yaw_turn(-stead.yaw), v3_scale(stead.shift, -1)), -stead.yaw};
 }
 
-posture_t spot_bone(spot_t spot, posture_t bone)
+posture_t stead_bone(stead_t stead, posture_t bone)
 {
-    return (posture_t){quat_multiply(yaw_turn(spot.yaw), bone.turn), spot_point(spot, bone.place)};
+    return (posture_t){quat_multiply(yaw_turn(stead.yaw), bone.turn), stead_point(stead, bone.place)};
 }
 
 // Of an arc that turns by this much, as a share of its length.
@@ -34,23 +34,23 @@ static float chord_share(float yaw)
     return fabsf(yaw) < 1e-4f ? 1 : sinf(yaw / 2) / (yaw / 2);
 }
 
-spot_t pace_spot(pace_t pace, float seconds)
+stead_t pace_stead(pace_t pace, float seconds)
 {
     const float yaw = pace.turning * seconds;
-    return (spot_t){quat_rotate(yaw_turn(yaw / 2), v3_scale(pace.velocity, seconds * chord_share(yaw))), yaw};
+    return (stead_t){quat_rotate(yaw_turn(yaw / 2), v3_scale(pace.velocity, seconds * chord_share(yaw))), yaw};
 }
 
-pace_t pace_to(spot_t spot, float seconds)
+pace_t pace_to(stead_t stead, float seconds)
 {
     if (seconds <= 0)
         return (pace_t){.turning = 0};
-    const float chord = chord_share(spot.yaw), scale = fabsf(chord) < LEAST_CHORD ? 0 : 1 / (chord * seconds);
-    return (pace_t){v3_scale(quat_rotate(yaw_turn(-spot.yaw / 2), spot.shift), scale), spot.yaw / seconds};
+    const float chord = chord_share(stead.yaw), scale = fabsf(chord) < LEAST_CHORD ? 0 : 1 / (chord * seconds);
+    return (pace_t){v3_scale(quat_rotate(yaw_turn(-stead.yaw / 2), stead.shift), scale), stead.yaw / seconds};
 }
 
-spot_t motion_advance(const puppet_t *puppet, const motion_t *motion, int from, int to)
+stead_t motion_advance(const puppet_t *puppet, const motion_t *motion, int from, int to)
 {
     const posture_t start = motion_frame(motion, from)[puppet->pelvis], end = motion_frame(motion, to)[puppet->pelvis];
     const float yaw = turn_yaw(quat_multiply(end.turn, quat_inverse(start.turn)));
-    return (spot_t){v3_level(v3_sub(end.place, quat_rotate(yaw_turn(yaw), start.place))), yaw};
+    return (stead_t){v3_level(v3_sub(end.place, quat_rotate(yaw_turn(yaw), start.place))), yaw};
 }

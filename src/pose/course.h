@@ -7,7 +7,7 @@
 typedef struct {
     vec3 shift;
     float yaw;
-} spot_t;
+} stead_t;
 
 // The steady travel that a motion in place leaves out. All zero for one that travels by itself, or stands.
 typedef struct {
@@ -25,13 +25,13 @@ static inline vec3 v3_level(vec3 a)
 }
 float turn_yaw(quat turn); // its part about the upright, from -pi to pi
 
-vec3 spot_point(spot_t spot, vec3 point);
-spot_t spot_after(spot_t later, spot_t earlier);
-spot_t spot_inverse(spot_t spot);
-posture_t spot_bone(spot_t spot, posture_t bone);
+vec3 stead_point(stead_t stead, vec3 point);
+stead_t stead_after(stead_t later, stead_t earlier);
+stead_t stead_inverse(stead_t stead);
+posture_t stead_bone(stead_t stead, posture_t bone);
 
-spot_t pace_spot(pace_t pace, float seconds); // where it has led by then
-pace_t pace_to(spot_t spot, float seconds);   // the pace that leads there
+stead_t pace_stead(pace_t pace, float seconds); // where it has led by then
+pace_t pace_to(stead_t stead, float seconds);   // the pace that leads there
 
 // The move that takes the pelvis of one frame nearest to that of another.
-spot_t motion_advance(const puppet_t *puppet, const motion_t *motion, int from, int to);
+stead_t motion_advance(const puppet_t *puppet, const motion_t *motion, int from, int to);

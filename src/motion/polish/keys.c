@@ -3,10 +3,10 @@
 #include "motion/polish/keys.h"
 
 enum { PROBES = 6, ATTEMPTS = 4, LONGEST_RUN = 256 }; // points a node; tries at the tolerance; frames between keys
-static const float BARE_FLESH = 0.02f;   // in sizes: how far from a joint its skin is taken to be, where it has none
-static const float LOOSE_REACH = 0.5f;   // and from a node that is no joint
-static const float MORPH_ERROR = 2;      // of a weight, for each size of tolerance
-static const float SHORT_STEP = 6e-5f;   // radians: the most that 16 bits change a rotation
+static const float BARE_FLESH = 0.02f; // in sizes: how far from a joint its skin is taken to be, where it has none
+static const float LOOSE_REACH = 0.5f; // and from a node that is no joint
+static const float MORPH_ERROR = 2;    // of a weight, for each size of tolerance
+static const float SHORT_STEP = 6e-5f; // radians: the most that 16 bits change a rotation
 static const float SHORT_RANGE = 32767;
 
 typedef struct {
@@ -63,8 +63,14 @@ static void place_probes(reducer_t *reducer)
 static reducer_t reducer_of(arena_t *arena, const document_t *document, const puppet_t *puppet, const take_t *take)
 {
     const size_t nodes = (size_t)document->nodes.count;
-    reducer_t reducer = {arena, document, puppet, take, tree_of(arena, document), NEW(arena, int, nodes),
-                         NEW(arena, vec3, PROBES * nodes), NEW(arena, bool, nodes),
+    reducer_t reducer = {arena,
+                         document,
+                         puppet,
+                         take,
+                         tree_of(arena, document),
+                         NEW(arena, int, nodes),
+                         NEW(arena, vec3, PROBES * nodes),
+                         NEW(arena, bool, nodes),
                          NEW(arena, mat4, nodes * (size_t)take->frame_count),
                          take_at_rest(arena, document, take->frame_count, take->rate)};
     const tree_t *tree = &reducer.tree;
@@ -97,7 +103,7 @@ static mat4 kept_world(const reducer_t *reducer, int frame, int node)
 enum { WAYS = 14 };
 static void gather_probes(fitting_t *fitting, int place, int frame)
 {
-    static const vec3 AXES[WAYS / 2] = {{{1, 0, 0}}, {{0, 1, 0}},  {{0, 0, 1}}, {{1, 1, 1}},
+    static const vec3 AXES[WAYS / 2] = {{{1, 0, 0}},  {{0, 1, 0}},  {{0, 0, 1}}, {{1, 1, 1}},
                                         {{1, 1, -1}}, {{1, -1, 1}}, {{-1, 1, 1}}};
     const reducer_t *reducer = fitting->reducer;
     const mat4 *world = exact_world(reducer, frame, fitting->channel->node);
@@ -178,7 +184,8 @@ static int choose_keys(const fitting_t *fitting, int frames, bool may_be_still, 
         for (int to = from + 2; to < frames && to - best <= MISSES + (to - from) / 8 && to - from <= LONGEST_RUN;
              to += 1 + (to - from) / 16)
             best = run_fits(fitting, from, to) ? to : best;
-        from = keys[count++] = frames - 1 - best <= LONGEST_RUN && run_fits(fitting, from, frames - 1) ? frames - 1 : best;
+        from = keys[count++] =
+            frames - 1 - best <= LONGEST_RUN && run_fits(fitting, from, frames - 1) ? frames - 1 : best;
     }
     return count;
 }
@@ -187,7 +194,7 @@ static channel_t channel_at_keys(arena_t *arena, const fitting_t *fitting, const
 {
     channel_t channel = *fitting->channel;
     const size_t width = (size_t)fitting->width;
-    float *times = NEW(arena, float, count), *values = NEW(arena, float, is_short ? 0 : width * (size_t)count);
+    float *times = NEW(arena, float, count), *values = NEW(arena, float, is_short ? 0 : width *(size_t)count);
     int16_t *shorts = NEW(arena, int16_t, is_short ? width * (size_t)count : 0);
     for (size_t i = 0; i < width * (size_t)count; i++) {
         const float value = fitting->values[(size_t)keys[i / width] * width + i % width];
@@ -215,8 +222,14 @@ static channel_t reduce_channel(arena_t *arena, reducer_t *reducer, const channe
     const bool is_short = channel->path == PATH_ROTATION && SHORT_STEP * reducer->puppet->size < budget;
     for (size_t i = 0; is_short && i < 4 * (size_t)frames; i++)
         values[i] = roundf(clamp(values[i], -1, 1) * SHORT_RANGE) / SHORT_RANGE;
-    fitting_t fitting = {reducer, channel, values, channel_width(channel), NEW(scratch, mat4, frames),
-                         NEW(scratch, vec3, (size_t)frames * WAYS), NEW(scratch, vec3, (size_t)frames * WAYS), budget};
+    fitting_t fitting = {reducer,
+                         channel,
+                         values,
+                         channel_width(channel),
+                         NEW(scratch, mat4, frames),
+                         NEW(scratch, vec3, (size_t)frames * WAYS),
+                         NEW(scratch, vec3, (size_t)frames * WAYS),
+                         budget};
     for (int f = 0; f < frames && channel->path != PATH_MORPH_WEIGHTS; f++)
         gather_probes(&fitting, place, f);
     int *keys = NEW(scratch, int, frames);
@@ -235,7 +248,8 @@ static int *channels_below(const reducer_t *reducer, const clip_t *clip)
     const int count = reducer->document->nodes.count;
     int *own = NEW(reducer->arena, int, count), *below = NEW(reducer->arena, int, count);
     for (int c = 0; c < clip->channel_count; c++)
-        own[clip->channels[c].node] += clip->channels[c].times->count > 1 && clip->channels[c].path != PATH_MORPH_WEIGHTS;
+        own[clip->channels[c].node] +=
+            clip->channels[c].times->count > 1 && clip->channels[c].path != PATH_MORPH_WEIGHTS;
     for (int i = reducer->tree.count - 1; i >= 0; i--) {
         const int node = reducer->tree.order[i], parent = reducer->document->nodes.items[node].parent;
         below[node] += own[node];

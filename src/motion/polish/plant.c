@@ -6,18 +6,18 @@
 #include "motion/polish/easing.h"
 #include "motion/polish/ground.h"
 
-enum { PASSES = 4 }; // a sole bends with its leg, so each pass leaves a little of the last one's slide
-static const float FADE_TIME = 0.25f;  // seconds over which a foot's correction comes and goes
-static const float EASE_TIME = 0.1f;   // and over which that correction's speed does
-static const float SINK_TIME = 0.15f;  // and the body sinks
-static const float CLEAR_TIME = 0.05f; // and a swinging foot is lifted
-static const float PIVOT = 0.45f;      // radians: a planted foot that turns more does so on purpose
+enum { PASSES = 4 };                  // a sole bends with its leg, so each pass leaves a little of the last one's slide
+static const float FADE_TIME = 0.25f; // seconds over which a foot's correction comes and goes
+static const float EASE_TIME = 0.1f;  // and over which that correction's speed does
+static const float SINK_TIME = 0.15f; // and the body sinks
+static const float CLEAR_TIME = 0.05f;   // and a swinging foot is lifted
+static const float PIVOT = 0.45f;        // radians: a planted foot that turns more does so on purpose
 static const float STRAIGHTEST = 0.985f; // of its length, that a limb is stretched to: beyond, the knee snaps
-static const float MOST_SINK = 0.2f;   // in lengths of the limb that asks for it
-static const float MOST_SLIP = 0.12f;  // likewise: how far a hip gives way to a leg that cannot reach
-static const float SETTLED = 2e-4f;    // in sizes: a correction that is not worth making
-static const float GRAZE = 2e-3f;      // in sizes: how deep the body may lie before it is taken off its feet
-static const float MOST_LEAN = 0.08f;  // in sizes: a body that overhangs more is leaning on something
+static const float MOST_SINK = 0.2f;     // in lengths of the limb that asks for it
+static const float MOST_SLIP = 0.12f;    // likewise: how far a hip gives way to a leg that cannot reach
+static const float SETTLED = 2e-4f;      // in sizes: a correction that is not worth making
+static const float GRAZE = 2e-3f;        // in sizes: how deep the body may lie before it is taken off its feet
+static const float MOST_LEAN = 0.08f;    // in sizes: a body that overhangs more is leaning on something
 static const float LEAN_TIME = 0.4f;
 
 // What one limb is to do in one frame.
@@ -44,8 +44,8 @@ static int frame_of(const planter_t *planter, int frame)
 
 static vec3 ground_grip(const planter_t *planter, const puppet_limb_t *limb, int frame)
 {
-    return spot_point(contact_spot(planter->puppet, planter->motion, planter->contacts, frame),
-                      limb_grip(planter->puppet, motion_frame(planter->motion, frame_of(planter, frame)), limb));
+    return stead_point(contact_stead(planter->puppet, planter->motion, planter->contacts, frame),
+                       limb_grip(planter->puppet, motion_frame(planter->motion, frame_of(planter, frame)), limb));
 }
 
 // Makes the corrections of a contact as small as they can be; and, if it never ends, brings them round to their start.
@@ -84,15 +84,17 @@ static void hold_span(const planter_t *planter, contact_t span, hold_t *holds)
         own[k].yaw = 0;
     centre_holds(own, count, endless);
     for (int k = 0; k + 1 < count; k++) {
-        const vec3 from = ground_grip(planter, limb, span.first + k), to = ground_grip(planter, limb, span.first + k + 1);
-        const vec3 before = spot_point((spot_t){from, own[k].yaw}, v3_sub(slips[k].place, from));
-        const vec3 after = spot_point((spot_t){to, own[k + 1].yaw}, v3_sub(v3_add(slips[k].place, slips[k].shift), to));
+        const vec3 from = ground_grip(planter, limb, span.first + k),
+                   to = ground_grip(planter, limb, span.first + k + 1);
+        const vec3 before = stead_point((stead_t){from, own[k].yaw}, v3_sub(slips[k].place, from));
+        const vec3 after =
+            stead_point((stead_t){to, own[k + 1].yaw}, v3_sub(v3_add(slips[k].place, slips[k].shift), to));
         own[k + 1].shift = v3_add(own[k].shift, v3_level(v3_sub(before, after)));
     }
     centre_holds(own, count, endless);
     for (int k = 0; k < count; k++) {
         const int frame = frame_of(planter, span.first + k);
-        const float yaw = contact_spot(puppet, planter->motion, planter->contacts, span.first + k).yaw;
+        const float yaw = contact_stead(puppet, planter->motion, planter->contacts, span.first + k).yaw;
         holds[frame] = (hold_t){quat_rotate(yaw_turn(-yaw), own[k].shift), own[k].yaw, 1, .planted = true};
         holds[frame].shift.y = -sole_height(puppet, motion_frame(planter->motion, frame), limb);
     }
@@ -144,9 +146,9 @@ static hold_t *holds_of(const planter_t *planter, int limb)
         for (int way = -1; way <= 1 && holds[f].planted; way += 2)
             fade_from(planter, holds, f, way);
     if (contacts->loop) {
-        const spot_t lap = {.yaw = motion_advance(planter->puppet, motion, 0, motion->frame_count - 1).yaw};
+        const stead_t lap = {.yaw = motion_advance(planter->puppet, motion, 0, motion->frame_count - 1).yaw};
         holds[motion->frame_count - 1] = holds[0];
-        holds[motion->frame_count - 1].shift = spot_point(lap, holds[0].shift);
+        holds[motion->frame_count - 1].shift = stead_point(lap, holds[0].shift);
     }
     clear_swings(planter, own, holds);
     for (int f = 0; f < motion->frame_count; f++)

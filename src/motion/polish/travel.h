@@ -4,10 +4,10 @@
 #include "pose/course.h"
 
 typedef struct {
-    spot_t *spots; // one a frame
-    pace_t pace;   // from the first to the last, on average
-    bool steady;   // the spots keep to that pace
-    bool moves;    // else the body only sways where it stands
+    stead_t *steads; // one a frame
+    pace_t pace;     // from the first to the last, on average
+    bool steady;     // the steads keep to that pace
+    bool moves;      // else the body only sways where it stands
 } course_t;
 
 // Where the body goes, without its sway, bob or tumbling, and at a bounded rate of turn. A loop's course is steady.
