@@ -62,12 +62,12 @@ bytes_t animation_to_gif(arena_t *arena, const animation_t *animation)
     enum { HELD_FRAMES = 3, HEADER_ROOM = 4096 }; // closing writes the frames held back, at under two bytes a pixel
     const size_t area = (size_t)animation->frames->width * (size_t)animation->frames->height;
     const size_t room = 2 * area * HELD_FRAMES + HEADER_ROOM;
-    arena_t *scratch = arena_open(arena), *encoding = arena_open(scratch);
+    arena_t *scratch = arena_open(arena);
     palette_t *palette = palette_for(scratch, animation->frames, animation->count);
     uint8_t *indices = NEW(scratch, uint8_t, area);
-    gif_t *gif = NEW(scratch, gif_t, 1);
+    gif_t *gif = NEW(arena, gif_t, 1); // outlasts the scratch arena, whose closing uses it
     *gif = (gif_t){.file = {.arena = arena}, .pending = NEW(scratch, uint8_t, room), .room = room};
-    arena_adopt(encoding, gif, abandon_gif);
+    arena_adopt(scratch, gif, abandon_gif);
     gif->encoder = cgif_newgif(&(CGIF_Config){.pGlobalPalette = palette->colors[0],
                                               .attrFlags = (animation->count > 1 ? CGIF_ATTR_IS_ANIMATED : 0) |
                                                            (palette->transparent ? CGIF_ATTR_HAS_TRANSPARENCY : 0),

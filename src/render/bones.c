@@ -2,7 +2,7 @@
 #include "render/subject.h"
 
 enum { BONE_POINTS = 6, BONE_TRIANGLES = 8, SIDES = 3 };  // a bone is a long octahedron
-static const float BONE_WAIST = 0.2f, BONE_GIRTH = 0.11f; // where it is widest, and its radius there; of its length
+static const float BONE_WAIST = 0.2f, BONE_GIRTH = 0.11f; // of its length: where it is widest, and a usual one's radius
 static const float MIDDLE =
     0.02f; // a joint this near to the first one's plane, of the furthest's distance, has no side
 
@@ -48,11 +48,14 @@ static void add_bone(subject_t *subject, const drawn_joint_t *joint, int *corner
         subject->triangle_coats[triangle] = joint->side + 1;
     }
     subject->soup.point_count += BONE_POINTS;
+    const mat4 *world = subject->tree.world;
+    subject->usual_bone += v3_distance(mat4_translation(&world[joint->node]), mat4_translation(&world[joint->parent])) /
+                           (float)subject->joints.count;
 }
 
 void build_bones(arena_t *arena, subject_t *subject)
 {
-    static const vec3 COLORS[SIDES] = {{{0.85f, 0.2f, 0.08f}}, {{0.55f, 0.53f, 0.5f}}, {{0.06f, 0.3f, 0.85f}}};
+    static const vec3 COLORS[SIDES] = {{{0.85f, 0.2f, 0.08f}}, {{0.2f, 0.2f, 0.22f}}, {{0.06f, 0.3f, 0.85f}}};
     const int most = BONE_TRIANGLES * subject->joints.count;
     int *corners = NEW(arena, int, 3 * most);
     finish_t *finishes = NEW(arena, finish_t, SIDES);
@@ -84,7 +87,8 @@ void pose_bones(subject_t *subject)
         // The waist turns with the joint, so that twist shows.
         const vec3 along = v3_toward(head, tail), x = v3_unit(mat4_direction(frame, v3(1, 0, 0)));
         const vec3 hint = fabsf(v3_dot(x, along)) < 0.8f ? x : mat4_direction(frame, v3(0, 0, 1));
-        vec3 out = v3_scale(v3_unit(v3_reject(hint, along)), BONE_GIRTH * v3_distance(head, tail));
+        vec3 out = v3_scale(v3_unit(v3_reject(hint, along)),
+                            BONE_GIRTH * sqrtf(v3_distance(head, tail) * subject->usual_bone));
         *points++ = head;
         *points++ = tail;
         for (int k = 0; k < 4; k++) {

@@ -1,7 +1,7 @@
 #include "render/finish.h"
 
 enum { GL_NEAREST = 9728, GL_CLAMP_TO_EDGE = 33071, GL_MIRRORED_REPEAT = 33648 };
-static const vec3 CLAY = {{0.52f, 0.49f, 0.45f}};
+static const vec3 CLAY = {{0.42f, 0.39f, 0.36f}};
 static const float CLAY_ROUGHNESS = 0.55f;
 static const float GLASS_OPACITY = 0.25f; // what a material that transmits all light is drawn with
 
@@ -9,7 +9,8 @@ typedef struct {
     arena_t *arena;
     const document_t *document;
     const gamma_t *gamma;
-    pixels_t *decoded;        // one an image
+    bool *tried;              // one an image
+    pixels_t *decoded;        // likewise
     const mipmap_t **mipmaps; // two an image: as data, and as colours
 } library_t;
 
@@ -31,16 +32,19 @@ static float number_or(const json_t *value, float fallback)
 
 static const mipmap_t *mipmap_for(library_t *library, const texture_t *texture, bool is_color)
 {
+    const json_t *packed = json_get(extension(texture->source, "KHR_texture_basisu"), "source");
+    const int fallback = texture->image >= 0 ? texture->image : (int)number_or(packed, -1);
     const int image =
-        (int)number_or(json_get(extension(texture->source, "EXT_texture_webp"), "source"), (float)texture->image);
+        (int)number_or(json_get(extension(texture->source, "EXT_texture_webp"), "source"), (float)fallback);
     if (image < 0 || image >= library->document->images.count)
         return NULL;
     checkpoint(arena_context(library->arena), "decoding", (double)image / library->document->images.count);
     pixels_t *pixels = &library->decoded[image];
     const mipmap_t **mipmap = &library->mipmaps[2 * image + is_color];
-    if (!pixels->rgba && !library->document->images.items[image].missing)
+    if (!library->tried[image])
         *pixels = pixels_decode(library->arena, library->document->images.items[image].bytes);
-    if (pixels->rgba && !*mipmap)
+    library->tried[image] = true;
+    if (pixels->rgba && !*mipmap && !library->document->images.items[image].missing)
         *mipmap = mipmap_create(library->arena, *pixels, is_color ? library->gamma : NULL);
     return *mipmap;
 }
@@ -113,9 +117,14 @@ static finish_t finish_for(library_t *library, const material_t *material)
     return finish;
 }
 
-const finish_t *finishes_of(arena_t *arena, const document_t *document, const gamma_t *gamma, bool textured)
+const finish_t *finishes_of(arena_t *arena, const document_t *document, const gamma_t *gamma, bool textured,
+                            int *undecoded)
 {
-    library_t library = {arena, document, gamma, NEW(arena, pixels_t, document->images.count),
+    library_t library = {arena,
+                         document,
+                         gamma,
+                         NEW(arena, bool, document->images.count),
+                         NEW(arena, pixels_t, document->images.count),
                          NEW(arena, const mipmap_t *, 2 * document->images.count)};
     finish_t *finishes = NEW(arena, finish_t, document->materials.count + 1);
     finishes[0] = finish_plain(CLAY);
@@ -125,5 +134,7 @@ const finish_t *finishes_of(arena_t *arena, const document_t *document, const ga
         finishes[m + 1] = textured ? finish_for(&library, material) : finishes[0];
         finishes[m + 1].double_sided = material->double_sided;
     }
+    for (int i = 0; i < document->images.count; i++)
+        *undecoded += library.tried[i] && !library.decoded[i].rgba;
     return finishes;
 }

@@ -24,4 +24,6 @@ typedef struct {
 finish_t finish_plain(vec3 color);
 
 // First the finish of faces with no material, then one a material. Without `textured`, all are clay.
-const finish_t *finishes_of(arena_t *arena, const document_t *document, const gamma_t *gamma, bool textured);
+// Counts the images that could not be decoded, and are left out.
+const finish_t *finishes_of(arena_t *arena, const document_t *document, const gamma_t *gamma, bool textured,
+                            int *undecoded);

@@ -1,11 +1,13 @@
 // The ground is never solid: it is a grid and shadows laid over the background.
 #include "render/shade.h"
 
-static const float CELLS_ACROSS = 12; // at most, along the model's size
-static const float LINE_OPACITY = 0.32f, SLAB_OPACITY = 0.22f;
-static const float FADE = 1.1f;     // the grid's reach from the model, in its sizes
-static const float EDGE_ON = 1e-3f; // the slope of sight under which an orthographic camera sees no plane
-static const float SUNK = 2e-3f;    // of the model's size: how far under the ground is still on it
+static const float CELLS_ACROSS = 16; // at most, along the model's size
+static const float LINE_OPACITY = 0.36f, SLAB_OPACITY = 0.22f;
+static const float TINT = 0.2f;       // of a line's opacity, between the lines
+static const float FADE = 1.1f;       // the grid's reach from the model, in its sizes
+static const float EDGE_ON = 1e-3f;   // the slope of sight under which an orthographic camera sees no plane
+static const float SUNK = 2e-3f;      // of the model's size: how far under the ground is still on it
+static const float MOST_CELLS = 1e6f; // from the origin; further out, a float cannot place a line
 
 // 1, 2 or 5 times a power of ten.
 float grid_step_for(float size)
@@ -16,19 +18,23 @@ float grid_step_for(float size)
     return least <= 5 * decade ? 5 * decade : 10 * decade;
 }
 
-static bool ground_place(const scenery_t *scenery, float x, float y, vec3 *place)
+// What a row of pixels sees of the ground. The camera never rolls, so all of the row is at one depth.
+static bool ground_line(const scenery_t *scenery, int row, line_t *line)
 {
+    const lens_t *lens = &scenery->lens;
     vec3 sight;
-    const vec3 origin = lens_ray(&scenery->lens, x, y, &sight);
-    const float depth = (scenery->subject->floor - origin.y) / sight.y;
-    *place = v3_step(origin, sight, depth);
-    return sight.y < -EDGE_ON && depth * scenery->lens.camera.convergence > -1;
+    const vec3 origin = lens_ray(lens, 0.5f * SAMPLES_ACROSS, ((float)row + 0.5f) * SAMPLES_ACROSS, &sight);
+    const float depth = (scenery->subject->floor - origin.y) / sight.y, away = 1 + depth * lens->camera.convergence;
+    *line = (line_t){v3_step(origin, sight, depth), v3_scale(lens->camera.right, away * SAMPLES_ACROSS / lens->scale),
+                     scenery->look->width};
+    return sight.y < -EDGE_ON && away > 0;
 }
 
 // How much of a pixel the nearest line covers, where the pixel spans `blur` metres. Lines fade before they crowd.
-static float line_share(float coordinate, float step, float blur)
+static inline float line_share(float coordinate, float step, float blur)
 {
-    const float distance = fabsf(coordinate - step * rintf(coordinate / step));
+    const float cells = lesser(fabsf(coordinate / step), MOST_CELLS);
+    const float distance = step * fabsf(cells - (float)(int)(cells + 0.5f));
     return clamp(1 - distance / blur, 0, 1) * clamp(1.2f - 4 * blur / step, 0, 1);
 }
 
@@ -50,33 +56,39 @@ static rgba_t slab_color(const scenery_t *scenery, float x, float y)
     return ink(scenery, clamp((scenery->subject->floor - place.y) / pixel + 0.5f, 0, 1) * SLAB_OPACITY * (1 + line));
 }
 
-static float grid_share(const scenery_t *scenery, float x, float y, vec3 place)
+static void draw_grid(const scenery_t *scenery, const line_t *line, const line_t *below, rgba_t *colors)
 {
-    const subject_t *subject = scenery->subject;
-    const vec3 middle = extent_middle(subject->extent);
-    const float near = 1 - (square(place.x - middle.x) + square(place.z - middle.z)) / square(FADE * subject->size);
-    vec3 right, below;
-    if (near <= 0 || !ground_place(scenery, x + SAMPLES_ACROSS, y, &right) ||
-        !ground_place(scenery, x, y + SAMPLES_ACROSS, &below))
-        return 0;
-    float share = 0;
-    for (int axis = 0; axis < 3; axis += 2) {
-        const float blur = sqrtf(square(right.at[axis] - place.at[axis]) + square(below.at[axis] - place.at[axis]));
-        share = greater(share, line_share(place.at[axis], scenery->grid_step, blur));
+    const vec3 middle = extent_middle(scenery->subject->extent);
+    const float fade = 1 / square(FADE * scenery->subject->size);
+    const rgba_t color = ink(scenery, LINE_OPACITY);
+    for (int i = 0; i < line->count; i++) {
+        const vec3 place = v3_step(line->start, line->step, (float)i);
+        const float near = 1 - (square(place.x - middle.x) + square(place.z - middle.z)) * fade;
+        if (!(near > 0))
+            continue;
+        const vec3 down = v3_sub(v3_step(below->start, below->step, (float)i), place);
+        const float share =
+            greater(line_share(place.x, scenery->grid_step, sqrtf(square(line->step.x) + square(down.x))),
+                    line_share(place.z, scenery->grid_step, sqrtf(square(line->step.z) + square(down.z))));
+        colors[i] = rgba_over(color * (square(near) * (share + TINT)), colors[i]);
     }
-    return square(near) * (share + 0.25f);
 }
 
-rgba_t ground_color(const scenery_t *scenery, float x, float y)
+void ground_row(const scenery_t *scenery, int row, float *spare, rgba_t *colors)
 {
     const camera_t *camera = &scenery->lens.camera;
-    vec3 place;
-    if (camera->convergence == 0 && fabsf(camera->ahead.y) <= EDGE_ON)
-        return slab_color(scenery, x, y);
-    if (!ground_place(scenery, x, y, &place))
-        return (rgba_t){0};
-    const rgba_t grid = ink(scenery, scenery->look->no_grid ? 0 : LINE_OPACITY * grid_share(scenery, x, y, place));
-    return rgba_over((rgba_t){0, 0, 0, ground_shadow(&scenery->lights, place)}, grid);
+    const bool edge_on = camera->convergence == 0 && fabsf(camera->ahead.y) <= EDGE_ON;
+    for (int i = 0; edge_on && i < scenery->look->width; i++)
+        colors[i] = rgba_over(
+            slab_color(scenery, ((float)i + 0.5f) * SAMPLES_ACROSS, ((float)row + 0.5f) * SAMPLES_ACROSS), colors[i]);
+    line_t line, below;
+    if (!ground_line(scenery, row, &line) || !ground_line(scenery, row + 1, &below))
+        return;
+    if (!scenery->look->no_grid)
+        draw_grid(scenery, &line, &below, colors);
+    ground_shadows(&scenery->lights, &line, spare);
+    for (int i = 0; i < line.count; i++)
+        colors[i] = rgba_over((rgba_t){0, 0, 0, spare[i]}, colors[i]);
 }
 
 bool is_underground(const scenery_t *scenery, float x, float y, float depth)

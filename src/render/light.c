@@ -5,7 +5,7 @@
 // Strengths are such that a white matt surface comes out about white where it faces the key light.
 static const rgba_t KEY = {0.8f, 0.77f, 0.72f}, FILL = {0.2f, 0.22f, 0.25f}, RIM = {0.4f, 0.4f, 0.42f};
 static const rgba_t SKY = {0.5f, 0.52f, 0.56f}, BOUNCE = {0.2f, 0.185f, 0.17f};
-static const float KEY_YAW = -38, KEY_PITCH = 50; // degrees, from the camera
+static const float KEY_YAW = -40, KEY_PITCH = 56; // degrees, from the camera
 static const float CAST_DARKNESS = 0.3f, CONTACT_DARKNESS = 0.6f;
 static const float CONTACT_HEIGHT = 0.015f; // of the model's size: where the contact shadow has half faded
 static const float LEAST_ROUGHNESS = 0.25f; // the lights are broad, so no highlight is a point
@@ -42,7 +42,7 @@ static void shade_ground(arena_t *arena, const subject_t *subject, view_t key, l
     const float base = lights->contact.lens.camera.target.y - subject->floor;
     for (int i = 0; i < GROUND_SHADOW_SIZE * GROUND_SHADOW_SIZE; i++) {
         const float height = greater(base + lights->contact.values[i], 0);
-        lights->contact.values[i] = 1 / (1 + height / (CONTACT_HEIGHT * subject->size));
+        lights->contact.values[i] = 1 / (1 + square(height / (CONTACT_HEIGHT * subject->size)));
         lights->cast.values[i] = isfinite(lights->cast.values[i]) ? 1 : 0;
     }
     soften(arena, &lights->cast, 2);
@@ -66,15 +66,14 @@ lights_t lights_for(arena_t *arena, const subject_t *subject, const camera_t *ca
 }
 
 // Whether `reach` samples on each side of a spot lie within the map.
-static bool is_within(const shadow_t *shadow, spot_t spot, float reach)
+static inline bool is_within(const shadow_t *shadow, spot_t spot, float reach)
 {
     return spot.x >= reach && spot.y >= reach && spot.x < (float)shadow->lens.width - reach &&
            spot.y < (float)shadow->lens.height - reach;
 }
 
-static float softened_at(const shadow_t *shadow, vec3 place)
+static inline float softened_at(const shadow_t *shadow, spot_t spot)
 {
-    const spot_t spot = lens_project(&shadow->lens, place);
     if (!is_within(shadow, spot, 1))
         return 0;
     const int x = (int)(spot.x - 0.5f), y = (int)(spot.y - 0.5f), width = shadow->lens.width;
@@ -82,10 +81,22 @@ static float softened_at(const shadow_t *shadow, vec3 place)
     return lerp(lerp(at[0], at[1], right), lerp(at[width], at[width + 1], right), spot.y - 0.5f - (float)y);
 }
 
-float ground_shadow(const lights_t *lights, vec3 place)
+static void darken_line(const shadow_t *shadow, float darkness, const line_t *line, float *shadows)
 {
-    return 1 - (1 - CAST_DARKNESS * softened_at(&lights->cast, place)) *
-                   (1 - CONTACT_DARKNESS * softened_at(&lights->contact, place));
+    const spot_t first = lens_project(&shadow->lens, line->start);
+    const float right = v3_dot(line->step, shadow->lens.camera.right) * shadow->lens.scale;
+    const float up = v3_dot(line->step, shadow->lens.camera.up) * shadow->lens.scale;
+    for (int i = 0; i < line->count; i++) {
+        const spot_t spot = {.x = first.x + (float)i * right, .y = first.y - (float)i * up};
+        shadows[i] += (1 - shadows[i]) * darkness * softened_at(shadow, spot);
+    }
+}
+
+void ground_shadows(const lights_t *lights, const line_t *line, float *shadows)
+{
+    memset(shadows, 0, (size_t)line->count * sizeof *shadows);
+    darken_line(&lights->cast, CAST_DARKNESS, line, shadows);
+    darken_line(&lights->contact, CONTACT_DARKNESS, line, shadows);
 }
 
 // Percentage-closer filtering. The speck is lifted off its face by the filter's reach, so as not to shade itself.

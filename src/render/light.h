@@ -28,5 +28,11 @@ lights_t lights_for(arena_t *arena, const subject_t *subject, const camera_t *ca
 // Between 0 and 1, with the speck's own alpha.
 rgba_t light_speck(const lights_t *lights, const speck_t *speck);
 
-// How dark a place on the ground is, from 0 to 1.
-float ground_shadow(const lights_t *lights, vec3 place);
+// Places at even steps.
+typedef struct {
+    vec3 start, step;
+    int count;
+} line_t;
+
+// How dark each of some places on the ground is, from 0 to 1.
+void ground_shadows(const lights_t *lights, const line_t *line, float *shadows);

@@ -17,6 +17,8 @@ typedef struct {
     int triangle; // or -1
 } sight_t;
 
+static const sight_t NOTHING = {INFINITY, -1};
+
 typedef struct {
     sight_t nearest_first[MOST_VEILS];
     int count;
@@ -27,6 +29,9 @@ typedef struct {
     sight_t *sights;
     veils_t *veils; // NULL if no material blends
     int first_row;
+    bool *touched;    // for each pixel, whether its samples may have changed since they were cleared
+    rgba_t *backdrop; // one row of pixels
+    float *spare;     // likewise
 } band_t;
 
 typedef struct {
@@ -59,6 +64,9 @@ static void cover_triangle(const scenery_t *scenery, const band_t *band, int tri
     for (int row = scan->first_row; row < scan->end_row; row++) {
         const run_t run = scan_row(scan, row, scenery->raster.width);
         const int start = (row - band->first_row) * scenery->raster.width;
+        bool *touched = band->touched + (row - band->first_row) / SAMPLES_ACROSS * scenery->look->width;
+        for (int x = run.first / SAMPLES_ACROSS; x * SAMPLES_ACROSS < run.end; x++)
+            touched[x] = true;
         for (int x = run.first; x < run.end; x++) {
             const sight_t sight = {run.depth + (float)(x - run.first) * run.slope, triangle};
             if (!(sight.depth <= band->sights[start + x].depth))
@@ -85,10 +93,6 @@ static bool is_shown(const scenery_t *scenery, int triangle)
 static void cover_band(const scenery_t *scenery, const band_t *band, int index)
 {
     const raster_t *raster = &scenery->raster;
-    for (int i = 0; i < BAND_ROWS * raster->width; i++)
-        band->sights[i] = (sight_t){INFINITY, -1};
-    for (int i = 0; band->veils && i < BAND_ROWS * raster->width; i++)
-        band->veils[i].count = 0;
     for (size_t i = raster->starts[index]; i < raster->starts[index + 1]; i++)
         if (is_shown(scenery, raster->triangles[i])) {
             const scan_t scan = scan_of(raster, raster->triangles[i], index);
@@ -111,7 +115,7 @@ static rgba_t color_seen(const scenery_t *scenery, shaded_t *shaded, sight_t sig
                                     : shaded->colors[slot];
 }
 
-// The model alone, premultiplied.
+// The model alone, premultiplied. Clears the samples for the next band.
 static rgba_t resolve_pixel(const scenery_t *scenery, const band_t *band, int column, int row)
 {
     shaded_t shaded;
@@ -131,22 +135,39 @@ static rgba_t resolve_pixel(const scenery_t *scenery, const band_t *band, int co
                 color = rgba_over(color_seen(scenery, &shaded, veil, (float)x + 0.5f, (float)y + 0.5f), color);
         }
         sum += color;
+        band->sights[index] = NOTHING;
+        if (band->veils)
+            band->veils[index].count = 0;
     }
     return sum / (float)SAMPLES;
 }
 
-static void draw_pixel(const drawing_t *drawing, const band_t *band, int column, int row)
+static void store_pixel(const gamma_t *gamma, rgba_t color, uint8_t *pixel)
+{
+    const uint8_t alpha = (uint8_t)(clamp(color[3], 0, 1) * UINT8_MAX + 0.5f);
+    if (alpha < UINT8_MAX)
+        color *= alpha ? 1 / color[3] : 0;
+    const uint8_t bytes[4] = {gamma_encode(gamma, color[0]), gamma_encode(gamma, color[1]),
+                              gamma_encode(gamma, color[2]), alpha};
+    memcpy(pixel, bytes, sizeof bytes);
+}
+
+static void draw_row(const drawing_t *drawing, const band_t *band, int row)
 {
     const scenery_t *scenery = &drawing->scenery;
-    rgba_t color = resolve_pixel(scenery, band, column, row);
-    if (color[3] < 1 && scenery->look->ground)
-        color = rgba_over(color, ground_color(scenery, ((float)column + 0.5f) * SAMPLES_ACROSS,
-                                              ((float)row + 0.5f) * SAMPLES_ACROSS));
-    color = rgba_over(color, scenery->background);
-    uint8_t *pixel = drawing->picture.rgba + 4 * ((size_t)row * (size_t)drawing->picture.width + (size_t)column);
-    pixel[3] = (uint8_t)(clamp(color[3], 0, 1) * UINT8_MAX + 0.5f);
-    for (int c = 0; c < 3 && pixel[3]; c++)
-        pixel[c] = gamma_encode(scenery->subject->gamma, color[c] / color[3]);
+    const int width = drawing->picture.width;
+    bool *touched = band->touched + row % BAND_PIXELS * width;
+    uint8_t *pixels = drawing->picture.rgba + 4 * (size_t)row * (size_t)width;
+    for (int x = 0; x < width; x++)
+        band->backdrop[x] = scenery->background;
+    if (scenery->look->ground)
+        ground_row(scenery, row, band->spare, band->backdrop);
+    for (int x = 0; x < width; x++) {
+        const rgba_t back = band->backdrop[x];
+        store_pixel(scenery->subject->gamma, touched[x] ? rgba_over(resolve_pixel(scenery, band, x, row), back) : back,
+                    pixels + 4 * x);
+    }
+    memset(touched, 0, (size_t)width * sizeof *touched);
 }
 
 static void draw_bands(void *shared, int begin, int end, int worker)
@@ -157,20 +178,26 @@ static void draw_bands(void *shared, int begin, int end, int worker)
         band.first_row = index * BAND_ROWS;
         cover_band(&drawing->scenery, &band, index);
         for (int row = index * BAND_PIXELS; row < (index + 1) * BAND_PIXELS && row < drawing->picture.height; row++)
-            for (int column = 0; column < drawing->picture.width; column++)
-                draw_pixel(drawing, &band, column, row);
+            draw_row(drawing, &band, row);
     }
 }
 
 static band_t *bands_for(arena_t *arena, const subject_t *subject, int width)
 {
+    const int samples = SAMPLES * BAND_PIXELS * width;
     bool blends = false;
     for (int s = 0; s < subject->gathered.span_count; s++)
         blends = blends || subject->coats[s].finish->alpha == ALPHA_BLEND;
     band_t *bands = NEW(arena, band_t, worker_count(arena));
-    for (int w = 0; w < worker_count(arena); w++)
-        bands[w] = (band_t){.sights = NEW(arena, sight_t, BAND_ROWS * width),
-                            .veils = blends ? NEW(arena, veils_t, BAND_ROWS * width) : NULL};
+    for (int w = 0; w < worker_count(arena); w++) {
+        bands[w] = (band_t){.sights = NEW(arena, sight_t, samples),
+                            .veils = blends ? NEW(arena, veils_t, samples) : NULL,
+                            .touched = NEW(arena, bool, BAND_PIXELS *width),
+                            .backdrop = NEW(arena, rgba_t, width),
+                            .spare = NEW(arena, float, width)};
+        for (int i = 0; i < samples; i++)
+            bands[w].sights[i] = NOTHING;
+    }
     return bands;
 }
 
@@ -187,7 +214,7 @@ pixels_t render_picture(arena_t *arena, const subject_t *subject, const camera_t
                                      .lights = lights_for(scratch, subject, camera, look),
                                      .background = look->transparent ? (rgba_t){0} : background,
                                      .grid_step = grid_step_for(subject->size)},
-                         .bands = bands_for(scratch, subject, lens.width),
+                         .bands = bands_for(scratch, subject, look->width),
                          .picture = picture};
     parallel_for(arena, drawing.scenery.raster.band_count, 1, draw_bands, &drawing);
     const lens_t in_pixels = lens_of(camera, look->width, look->height);

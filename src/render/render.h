@@ -18,6 +18,7 @@ typedef struct subject subject_t;
 // The document must outlive the result.
 subject_t *subject_create(arena_t *arena, const document_t *document, bool textured);
 void subject_pose(subject_t *subject, const pose_t *pose);
+int subject_undecoded_images(const subject_t *subject); // such as KTX2, which are drawn as white
 
 // Degrees. With no yaw the camera is on +Z, before the model; with 90 it is on +X, at its left. Pitch raises it.
 typedef struct {

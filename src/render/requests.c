@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "base/spelling.h"
 #include "base/text.h"
+#include "body/recover.h"
 
 #include <stdlib.h>
 
@@ -63,6 +64,16 @@ named_views_t views_named(arena_t *arena, const char *const *names, int count, b
     return views;
 }
 
+// In a rig that has saved none.
+static int node_with_role(arena_t *arena, const document_t *document, role_t role)
+{
+    const known_rig_t rig = recover_rig(arena, document);
+    for (int j = 0; j < rig.skeleton.joints.count; j++)
+        if (role_equal(rig.skeleton.joints.items[j].role, role))
+            return rig.found.joints[j].node;
+    return -1;
+}
+
 int node_named(arena_t *arena, const document_t *document, const char *name)
 {
     spelling_t spelling = {.word = name};
@@ -75,8 +86,13 @@ int node_named(arena_t *arena, const document_t *document, const char *name)
         if (node->role)
             spelling_offer(&spelling, node->role);
     }
+    role_t role;
+    const int node = role_parse(name, &role) ? node_with_role(arena, document, role) : -1;
+    if (node >= 0)
+        return node;
     fail(arena_context(arena), FAILURE_USAGE, "no joint has the name or role '%s'; %s", name,
-         spelling_advice(arena, &spelling, "give it as the file spells it"));
+         spelling_advice(arena, &spelling,
+                         "give a name as the file spells it, or a role such as head or arm[0].left[1]"));
 }
 
 static void set_morph(arena_t *arena, const document_t *document, pose_t *pose, const char *text)

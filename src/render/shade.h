@@ -34,7 +34,7 @@ rgba_t with_wire(const scenery_t *scenery, int triangle, float x, float y, rgba_
 
 // ground.c
 float grid_step_for(float size);
-rgba_t ground_color(const scenery_t *scenery, float x, float y); // to lay over the background
+void ground_row(const scenery_t *scenery, int row, float *spare, rgba_t *colors); // over the background; one a pixel
 bool is_underground(const scenery_t *scenery, float x, float y, float depth);
 
 // overlay.c; the lens is in pixels

@@ -67,7 +67,7 @@ static void gather_surface(arena_t *arena, subject_t *subject)
     subject->triangle_coats = NEW(arena, int, gathered->soup.triangle_count);
     subject->diagonals = NEW(arena, uint8_t, gathered->soup.triangle_count);
     subject->normals = NEW(arena, vec3, gathered->soup.point_count);
-    const finish_t *finishes = finishes_of(arena, document, subject->gamma, subject->textured);
+    const finish_t *finishes = finishes_of(arena, document, subject->gamma, subject->textured, &subject->undecoded);
     for (int s = 0; s < gathered->span_count; s++) {
         const span_t *span = &gathered->spans[s];
         subject->coats[s] = coat_for(arena, subject, span, &finishes[span_primitive(document, span)->material + 1]);
@@ -101,6 +101,11 @@ subject_t *subject_create(arena_t *arena, const document_t *document, bool textu
     subject->size = subject->size > 0 ? subject->size : 1;
     subject->floor = subject->extent.low.y;
     return subject;
+}
+
+int subject_undecoded_images(const subject_t *subject)
+{
+    return subject->undecoded;
 }
 
 static extent_t extent_of(const soup_t *soup)

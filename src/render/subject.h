@@ -38,8 +38,10 @@ struct subject {
     int *triangle_coats;
     uint8_t *diagonals; // a triangle: bit k is set if the edge from its corner k lies within a polygon
     LIST(drawn_joint_t) joints;
-    float size;  // of the rest pose, corner to corner
-    float floor; // the ground's height
+    float usual_bone; // length, where the triangles are bones
+    int undecoded;    // images that were needed but could not be read
+    float size;       // of the rest pose, corner to corner
+    float floor;      // the ground's height
 
     // In the present pose:
     soup_t soup;

@@ -1,12 +1,13 @@
 // sinew render: stills, contact sheets and animations.
+#include "base/path.h"
 #include "base/text.h"
 #include "doc/clip_names.h"
-#include "image/animation.h"
 #include "render/requests.h"
 #include "render/sheet.h"
 #include "stage/stage.h"
 
 typedef struct {
+    input_models_t beside;
     texts_t views, clips, morphs;
     bool all_clips, turntable, orthographic;
     int frames, columns, ground;
@@ -21,8 +22,8 @@ static const char *const ground_choices[] = {"grid", "zero", "shadow", "none", N
 enum { FORMAT_PNG, FORMAT_JPG, FORMAT_JPEG, FORMAT_GIF, FORMAT_WEBP };
 static const char *const EXTENSIONS[] = {".png", ".jpg", ".jpeg", ".gif", ".webp"};
 
-enum { STILL_SIZE = 768, FILM_SIZE = 480, TILE_SIZE = 256, STRIP_FRAMES = 8, MOST_FILM_FRAMES = 300, QUALITY = 90 };
-static const float TURN_SECONDS = 4;
+enum { STRIP_FRAMES = 8, QUALITY = 90 };
+static const float TIME_SLACK = 1e-3f; // seconds past a clip's end that are taken for its end
 
 #define FIELD(name) .field = offsetof(settings_t, name)
 static const option_t options[] = {
@@ -31,6 +32,9 @@ static const option_t options[] = {
       "Repeat it for a sheet; all gives six.",
       .repeats = true},
      FIELD(views)},
+    {{"beside", SINEW_OPTION_MODEL, "MODEL", "Draw these models too, in the same way, to compare them.",
+      .repeats = true, .list = true},
+     FIELD(beside)},
     {{"size", SINEW_OPTION_TEXT, "PIXELS",
       .help = "Of each picture in the sheet, as 512 or 640x480. Without it, from 256 to 768, by how many there are."},
      FIELD(size)},
@@ -43,7 +47,8 @@ static const option_t options[] = {
       "How many frames of each clip or turn. Without it, 8 in a filmstrip, and the whole in an animation.", .low = 1,
       .high = 2000},
      FIELD(frames)},
-    {{"time", SINEW_OPTION_NUMBER, "S", "Start this many seconds into the clip. In a still, show that frame alone.",
+    {{"time", SINEW_OPTION_NUMBER, "S",
+      "Start this many seconds into the clip; a still then shows that frame alone. -1 is the whole clip.",
       .preset = "-1", .low = -1, .high = 1e6},
      FIELD(time)},
     {{"turntable", SINEW_OPTION_FLAG, .help = "Go once round the model. A GIF or WebP with no clip always does."},
@@ -99,87 +104,93 @@ static int format_of(const job_t *job)
     return format;
 }
 
-static void add_shots(const job_t *job, const settings_t *settings, sheet_t *sheet)
+static const exhibit_t *exhibit_of(const job_t *job, const settings_t *settings, const document_t *document)
 {
     arena_t *arena = job->scratch;
-    const document_t *document = job->document;
+    const bool textured = !(settings->clay || settings->weights || settings->heat || settings->faults);
+    subject_t *subject = subject_create(arena, document, textured);
+    exhibit_t *exhibit = NEW(arena, exhibit_t, 1);
+    exhibit->subject = subject;
+    exhibit->base = pose_with_morphs(arena, document, settings->morphs.items, settings->morphs.count);
+    exhibit->focus = settings->focus ? node_named(arena, document, settings->focus) : -1;
+    exhibit->heat = settings->heat ? weight_heat(arena, subject, node_named(arena, document, settings->heat)) : NULL;
+    exhibit->tints = settings->weights ? weight_tints(arena, subject) : NULL;
+    exhibit->faults = settings->faults ? diagnose(arena, subject) : NULL;
+    if (subject_undecoded_images(subject))
+        findings_add(job->findings, SEVERITY_WARNING, "texture_not_drawn", "save them as PNG, JPEG or WebP",
+                     "images that cannot be decoded were left out: %d", subject_undecoded_images(subject));
+    return exhibit;
+}
+
+// Either may be NULL.
+static const char *joined(arena_t *arena, const char *first, const char *second)
+{
+    if (first && second)
+        return arena_format(arena, "%s, %s", first, second);
+    return first ? first : second;
+}
+
+static void add_views(arena_t *arena, const settings_t *settings, shot_t shot, sheet_t *sheet)
+{
     const named_views_t views =
         views_named(arena, settings->views.items, settings->views.count, settings->orthographic);
+    for (int v = 0; v < views.count; v++) {
+        const char *label = joined(arena, shot.label, views.count > 1 ? views.items[v].name : NULL);
+        PUSH(arena, sheet->shots, {shot.exhibit, shot.clip, views.items[v].view, settings->no_labels ? NULL : label});
+    }
+}
+
+static void add_model(const job_t *job, const settings_t *settings, input_model_t model, sheet_t *sheet)
+{
+    arena_t *arena = job->scratch;
+    const document_t *document = model.document;
+    const char *title = settings->beside.count && model.path ? path_stem(arena, model.path) : NULL;
+    const exhibit_t *exhibit = exhibit_of(job, settings, document);
     const int clips = settings->all_clips ? document->clips.count : settings->clips.count;
-    json_t *played = json_put_array(arena, job->results, "clips");
-    LIST(shot_t) shots = {0};
-    for (int v = 0; v < views.count && !clips; v++)
-        PUSH(arena, shots, {NULL, views.items[v].view, views.count > 1 ? views.items[v].name : NULL});
+    json_t *played = json_open_array(arena, job->results, "clips");
     for (int c = 0; c < clips; c++) {
-        const int clip = settings->all_clips ? c : clip_find(arena, document, settings->clips.items[c]);
-        const char *name = clip_label(arena, document, clip);
+        const int index = settings->all_clips ? c : clip_find(arena, document, settings->clips.items[c]);
+        const clip_t *clip = &document->clips.items[index];
+        const char *name = clip_label(arena, document, index);
         json_put_string(arena, played, NULL, name);
-        for (int v = 0; v < views.count; v++)
-            PUSH(arena, shots,
-                 {&document->clips.items[clip], views.items[v].view,
-                  views.count > 1 ? arena_format(arena, "%s, %s", name, views.items[v].name) : name});
-        if (settings->time > clip_duration(&document->clips.items[clip]) + 1e-3f)
+        add_views(arena, settings, (shot_t){exhibit, clip, .label = joined(arena, title, name)}, sheet);
+        if (settings->time > clip_duration(clip) + TIME_SLACK)
             findings_add(job->findings, SEVERITY_WARNING, "time_past_end", "give an earlier --time",
                          "the clip '%s' ends before that time, so its last frame was drawn", name);
     }
+    if (!clips)
+        add_views(arena, settings, (shot_t){exhibit, .label = title}, sheet);
     if (!clips && (settings->all_clips || settings->time >= 0))
         findings_add(job->findings, SEVERITY_WARNING, "no_clip",
                      document->clips.count ? "name one with --clip" : "make some with 'sinew animate'",
                      "there is no clip to play, so the rest pose was drawn");
-    for (int s = 0; s < shots.count && settings->no_labels; s++)
-        shots.items[s].label = NULL;
-    sheet->shots = shots.items;
-    sheet->shot_count = shots.count;
 }
 
-static void time_strip(const settings_t *settings, sheet_t *sheet)
+// With no clip to play, several frames can only be a turn.
+static void choose_frames(const job_t *job, const settings_t *settings, bool animated, sheet_t *sheet)
 {
-    const bool plays = sheet->shots[0].clip;
-    sheet->turntable = settings->turntable || (!plays && settings->frames > 1);
-    sheet->frames = sheet->turntable || (plays && settings->time < 0) ? STRIP_FRAMES : 1;
-    if (settings->frames)
-        sheet->frames = settings->frames;
+    const bool plays = json_count(json_get(job->results, "clips")) > 0;
+    sheet->turntable = settings->turntable || (!plays && (animated || settings->frames > 1));
+    sheet->frames = settings->frames;
+    if (animated)
+        sheet_animate(sheet, settings->fps);
+    else if (!sheet->frames)
+        sheet->frames = sheet->turntable || (plays && settings->time < 0) ? STRIP_FRAMES : 1;
 }
 
-// An animation lasts as long as its longest clip; with a turntable, for as many of those as make a slow turn.
-static void time_film(const settings_t *settings, sheet_t *sheet)
-{
-    float seconds = 0;
-    for (int s = 0; s < sheet->shot_count && sheet->shots[s].clip; s++)
-        seconds = greater(seconds, clip_duration(sheet->shots[s].clip) - sheet->start);
-    sheet->turntable = settings->turntable || !sheet->shots[0].clip;
-    if (seconds < 1 / settings->fps)
-        seconds = sheet->turntable ? TURN_SECONDS : 1 / settings->fps;
-    else if (sheet->turntable)
-        seconds *= ceilf(TURN_SECONDS / seconds);
-    sheet->frames =
-        settings->frames ? settings->frames : (int)clamp(roundf(seconds * settings->fps), 1, MOST_FILM_FRAMES);
-    sheet->period = seconds / (float)sheet->frames;
-}
-
-static look_t look_for(arena_t *arena, const settings_t *settings, const subject_t *subject, const document_t *document)
+static look_t look_for(arena_t *arena, const settings_t *settings, int format)
 {
     look_t look = {.ground = settings->ground != GROUND_NONE,
                    .no_grid = settings->ground == GROUND_SHADOW,
                    .skeleton = settings->skeleton,
-                   .wireframe = settings->wireframe,
-                   .tints = settings->weights ? weight_tints(arena, subject) : NULL};
-    if (settings->heat)
-        look.heat = weight_heat(arena, subject, node_named(arena, document, settings->heat));
+                   .wireframe = settings->wireframe};
+    if (settings->size)
+        look_set_size(arena, &look, settings->size);
     if (settings->background)
         look_set_background(arena, &look, settings->background);
+    if (look.transparent && (format == FORMAT_JPG || format == FORMAT_JPEG))
+        fail(arena_context(arena), FAILURE_USAGE, "a JPEG cannot be transparent; end the name in .png or .webp");
     return look;
-}
-
-static void choose_size(arena_t *arena, const settings_t *settings, sheet_t *sheet, bool animated)
-{
-    const float tiles = (float)sheet->shot_count * (float)(animated ? 1 : sheet->frames);
-    const float usual = animated ? FILM_SIZE : STILL_SIZE;
-    sheet->look.width = sheet->look.height = (int)clamp(1.25f * usual / sqrtf(tiles), TILE_SIZE, usual);
-    if (!animated && sheet->frames > 1)
-        sheet->look.width = sheet->look.height = TILE_SIZE;
-    if (settings->size)
-        look_set_size(arena, &sheet->look, settings->size);
 }
 
 static bytes_t encode(arena_t *arena, int format, const animation_t *animation)
@@ -209,25 +220,16 @@ static document_t *render(job_t *job)
     arena_t *arena = job->scratch;
     const settings_t *settings = job->settings;
     const int format = format_of(job);
-    const bool animated = format == FORMAT_GIF || format == FORMAT_WEBP;
-    sheet_t sheet = {.base = pose_with_morphs(arena, job->document, settings->morphs.items, settings->morphs.count),
-                     .start = greater(settings->time, 0),
+    sheet_t sheet = {.start = greater(settings->time, 0),
                      .columns = settings->columns,
-                     .focus = settings->focus ? node_named(arena, job->document, settings->focus) : -1,
                      .zoom = settings->zoom,
-                     .level = settings->ground == GROUND_ZERO};
-    add_shots(job, settings, &sheet);
-    (animated ? time_film : time_strip)(settings, &sheet);
-    const bool textured = !(settings->clay || settings->weights || settings->heat || settings->faults);
-    subject_t *subject = subject_create(arena, job->document, textured);
-    sheet.look = look_for(arena, settings, subject, job->document);
-    sheet.faults = settings->faults ? diagnose(arena, subject) : NULL;
-    choose_size(arena, settings, &sheet, animated);
-    if (sheet.look.transparent && (format == FORMAT_JPG || format == FORMAT_JPEG))
-        fail(arena_context(arena), FAILURE_USAGE, "a JPEG cannot be transparent; end the name in .png or .webp");
-    const pixels_t still = animated ? (pixels_t){0} : sheet_draw(arena, subject, &sheet);
-    const animation_t animation = {animated ? sheet_film(arena, subject, &sheet) : &still, animated ? sheet.frames : 1,
-                                   sheet.period};
+                     .level = settings->ground == GROUND_ZERO,
+                     .look = look_for(arena, settings, format)};
+    add_model(job, settings, (input_model_t){job->source ? job->source->path : NULL, job->document}, &sheet);
+    for (int m = 0; m < settings->beside.count; m++)
+        add_model(job, settings, settings->beside.items[m], &sheet);
+    choose_frames(job, settings, format == FORMAT_GIF || format == FORMAT_WEBP, &sheet);
+    const animation_t animation = sheet_draw(arena, &sheet);
     job->picture = encode(arena, format, &animation);
     report(job, &sheet, &animation);
     return NULL;
