@@ -7,6 +7,8 @@
 #include "base/form.h"
 #include "measure/contacts.h"
 
+#define GRAVITY 9.81f // metres a second, each second
+
 // How a body carries itself: data/clips/moods.json.
 typedef struct {
     float tempo;  // factors, 1 as a rule: of the rate of steps and gestures,
@@ -48,13 +50,16 @@ static inline bool intent_loops(const intent_t *intent, bool usually)
 typedef struct {
     const document_t *document;
     puppet_t puppet;
-    const posture_t *stand; // at ease, whatever the rest pose: symmetric, facing +Z, arms hanging, soles at height 0
-    float hip_height;       // of the pelvis in `stand`, in metres
+    const posture_t *stand;  // at ease, whatever the rest pose: symmetric, facing +Z, arms hanging, soles at height 0
+    const posture_t *spread; // as `stand`, with its wings open
+    float hip_height;        // of the pelvis in `stand`, in metres
+    float leg_length;        // from hip to sole, of the shorter legs that it stands on; with none, a share of its size
     findings_t *findings;
 } performer_t;
 
 performer_t performer_of(arena_t *arena, const document_t *document, const known_rig_t *rig, findings_t *findings);
 bool performer_stands_on(const performer_t *performer, const puppet_limb_t *limb); // in `stand`
+bool performer_has_feet(const performer_t *performer);
 
 // `stand` with a mood's crouch, lean, droop and guard, and the feet where they were.
 posture_t *performer_in_mood(arena_t *arena, const performer_t *performer, const mood_t *mood);
@@ -64,7 +69,7 @@ typedef enum { MAKER_GAIT, MAKER_FLIGHT, MAKER_WAVE, MAKER_ACTION, MAKER_PROP } 
 // A clip file is {"version": 1, "about": TEXT, "terms": {...}, "variants": [...]}. A variant has "maker", and may have
 // "plans" (names of plans, "mechanical" and "static"; any if absent), "needs" (roles that the body must have), "terms",
 // and "like" (the "name" of an earlier variant, whose keys it takes where it has none). The rest is its maker's.
-#define VARIANT_KEYS "name", "about", "like", "maker", "plans", "needs", "terms"
+#define VARIANT_KEYS "name", "about", "like", "maker", "plans", "needs", "slowest", "fastest", "terms"
 typedef struct {
     maker_t maker;
     form_t form;        // the variant. Its maker refuses keys other than VARIANT_KEYS and its own.
