@@ -23,11 +23,6 @@ vec3 bone_tip(const puppet_t *puppet, const posture_t *posture, int bone)
     return bone_point(puppet, posture, bone, puppet->bones[bone].tip);
 }
 
-vec3 limb_grip(const puppet_t *puppet, const posture_t *posture, const puppet_limb_t *limb)
-{
-    return bone_point(puppet, posture, limb->end, limb->grip);
-}
-
 void carry_trunk(const puppet_t *puppet, const posture_t *base, posture_t *posture, carriage_t carriage)
 {
     const int spine = chain_count(puppet, puppet->pelvis), neck = puppet_bone(puppet, (role_t){.part = PART_NECK});

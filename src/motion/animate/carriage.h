@@ -27,7 +27,6 @@ int chain_count(const puppet_t *puppet, int first);                             
 void curl_chain(const puppet_t *puppet, posture_t *posture, int first, vec3 turn); // shares it out; accepts -1
 
 vec3 bone_tip(const puppet_t *puppet, const posture_t *posture, int bone);
-vec3 limb_grip(const puppet_t *puppet, const posture_t *posture, const puppet_limb_t *limb);
 
 // Turns a wing or a fin as a whole, until it lies flat and points out to its side, swept by no more than `sweep`.
 void lay_wing_level(const puppet_t *puppet, posture_t *posture, const puppet_limb_t *wing, float sweep);

@@ -89,15 +89,15 @@ static foot_t foot_at(const walker_t *walker, const walking_leg_t *leg, int fram
     const float up = (float)walker->frames - down, swing = greater(since - down, 0) / up;
     float ahead = step->lead * down - lesser(since, down);
     ahead += down * square(swing) * (3 - 2 * swing) - walker->gait->grip * up * swing * (1 - swing) * (1 - 2 * swing);
-    const spot_t spot = pace_spot(walker->pace, ahead / walker->rate);
+    const stead_t stead = pace_stead(walker->pace, ahead / walker->rate);
     const float pitch = swing > 0 ? curve_along(&step->tilt, swing) : curve_along(&step->roll, since / down);
-    foot_t foot = {.yaw = spot.yaw + walker->manner.hips,
+    foot_t foot = {.yaw = stead.yaw + walker->manner.hips,
                    .pitch = pitch * leg->rocking * walker->manner.along,
                    .height = greater(curve_along(&step->lift, swing), 0) * walker->height,
                    .swing = swing};
     const vec3 pivot = foot.pitch < 0 ? leg->heel : leg->ball;
     const vec3 rocked = v3_sub(pivot, quat_rotate(attitude(foot.pitch, 0, 0), pivot));
-    foot.grip = v3_add(spot_point(spot, leg->home), quat_rotate(attitude(0, foot.yaw, 0), rocked));
+    foot.grip = v3_add(stead_point(stead, leg->home), quat_rotate(attitude(0, foot.yaw, 0), rocked));
     foot.grip.y += foot.height;
     return foot;
 }
