@@ -50,8 +50,7 @@ static void keep_to_ground(arena_t *arena, const puppet_t *puppet, performance_t
     plant(arena, puppet, &performance->motion, &performance->contacts);
 }
 
-// The terms must outlive the script, whose texts they may point to.
-static const clip_terms_t *kept_terms(arena_t *arena, arena_t *scratch, const clip_terms_t *terms)
+const clip_terms_t *kept_terms(arena_t *arena, arena_t *scratch, const clip_terms_t *terms)
 {
     json_t *printed = json_new_object(scratch);
     terms_print(scratch, terms, printed);

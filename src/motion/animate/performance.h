@@ -100,3 +100,6 @@ clip_t perform_prop(arena_t *arena, document_t *document, const script_t *script
 // Follow-through, joint limits, the loop's seam, planting (unless `terms.airborne`), root motion, and key reduction.
 clip_t performance_finish(arena_t *arena, const performer_t *performer, const intent_t *intent,
                           performance_t *performance);
+
+// A copy that outlives the script, whose texts the terms may point to.
+const clip_terms_t *kept_terms(arena_t *arena, arena_t *scratch, const clip_terms_t *terms);

@@ -9,7 +9,7 @@
 static const char *const MOVE = "move";
 
 static perform_t *const PERFORMERS[] = {
-    [MAKER_GAIT] = perform_gait, [MAKER_FLIGHT] = perform_flight, [MAKER_WAVE] = perform_wave, [MAKER_PROP] = NULL};
+    [MAKER_GAIT] = perform_gait, [MAKER_FLIGHT] = perform_flight, [MAKER_WAVE] = perform_wave, [MAKER_ACTION] = perform_action};
 
 static const char *locomotion_of(plan_t plan)
 {
@@ -98,8 +98,12 @@ static void rehearse(void *argument)
     const intent_t *intent = &rehearsal->request->intent;
     const performer_t *performer = rehearsal->cast.performer;
     script_t script;
-    if (!choose(rehearsal, &script) || !PERFORMERS[script.maker])
+    if (!choose(rehearsal, &script))
         fail_unable(rehearsal);
+    if (script.maker == MAKER_PROP) {
+        rehearsal->clip = perform_prop(rehearsal->arena, rehearsal->document, &script, intent, rehearsal->findings);
+        return;
+    }
     performance_t performance = PERFORMERS[script.maker](rehearsal->scratch, performer, &script, intent);
     rehearsal->clip = performance_finish(rehearsal->arena, performer, intent, &performance);
 }
