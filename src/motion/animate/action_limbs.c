@@ -6,6 +6,7 @@ static const float SOLE_DEPTH = 0.06f;  // of the leg's length: points this near
 static const float STRAIGHTEST = 0.99f; // share of its length that a leg stretches to, unless it stands straighter
 static const float SHRUG = 0.3f;        // radians that a clavicle rises by when its hand is overhead
 static const float USUAL_SPREAD = 0.2f; // how far out a slim body's hands hang, in limb lengths
+static const float KNEE_OVER_FOOT = 0.75f; // how far a knee keeps pointing as its foot does, and not as the hips do
 static const float FINGER_CURL = 1.2f, THUMB_CURL = 0.35f; // radians a joint, in a fist
 
 static vec3 outwards(const actor_limb_t *limb, vec3 offset)
@@ -207,7 +208,10 @@ void actor_pose_limb(const actor_t *actor, const actor_limb_t *own, float time, 
     const posture_t hold = foothold(actor, own, time);
     vec3 goal = v3_lerp(hold.place, grip_of(puppet, posture, limb), free);
     goal.y = lerp(greater(goal.y, hold.place.y), goal.y, square(square(free)));
+    const quat foot = quat_slerp(hold.turn, posture[limb->end].turn, free);
+    posture_set_turn(puppet, posture, limb->first,
+                     quat_slerp(posture[limb->first].turn, actor->stand[limb->first].turn, KNEE_OVER_FOOT * (1 - free)));
     if (limb->flat)
-        posture_set_turn(puppet, posture, limb->end, quat_slerp(hold.turn, posture[limb->end].turn, free));
+        posture_set_turn(puppet, posture, limb->end, foot);
     (void)limb_reach(puppet, posture, limb, goal);
 }
