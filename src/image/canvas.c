@@ -97,6 +97,19 @@ static void keep_ascii(const char *text, char letters[MOST_LETTERS + 1])
     letters[count] = 0;
 }
 
+// Quiets what lies under a label, with the colour of the canvas's corner. Returns an ink that shows on that.
+static uint32_t lay_plate(pixels_t *canvas, patch_t plate)
+{
+    static const float OPACITY = 0.75f;
+    const uint8_t *corner = canvas->rgba;
+    const uint32_t color = corner[3] ? (uint32_t)corner[0] << 16U | (uint32_t)corner[1] << 8U | corner[2] : 0xFFFFFF;
+    const uint32_t ink = corner[3] && corner[1] < UINT8_MAX / 2 ? LIGHT_INK : DARK_INK;
+    for (int y = plate.top; y < plate.bottom; y++)
+        for (int x = plate.left; x < plate.right; x++)
+            dab(pixel_at(canvas, x, y), color, OPACITY);
+    return ink;
+}
+
 void canvas_label(arena_t *arena, pixels_t *canvas, int line, const char *text, const uint32_t *key)
 {
     char letters[MOST_LETTERS + 1];
@@ -105,7 +118,9 @@ void canvas_label(arena_t *arena, pixels_t *canvas, int line, const char *text, 
     const int magnified = 1 + shorter / PIXELS_A_DOT;
     const float dot = (float)magnified, left = dot * (float)(INSET + (key ? KEY_WIDTH : 0));
     const float top = dot * (float)(line * LINE_HEIGHT) + (line < 0 ? (float)canvas->height : dot * INSET);
-    const uint32_t ink = canvas->rgba[3] && canvas->rgba[1] < UINT8_MAX / 2 ? LIGHT_INK : DARK_INK;
+    const float right = left + dot * (float)stb_easy_font_width(letters);
+    const uint32_t ink =
+        lay_plate(canvas, patch_within(canvas, left - dot, top - dot, right, top + dot * (LINE_HEIGHT - 2)));
     const int room = 4 * MOST_STROKES_A_LETTER * (int)strlen(letters);
     glyph_corner_t *corners = NEW(arena, glyph_corner_t, room);
     const int count = stb_easy_font_print(0, 0, letters, NULL, corners, room * (int)sizeof *corners);

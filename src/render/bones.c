@@ -1,4 +1,5 @@
 // Which nodes are drawn as joints, and solid bones for a document that has nothing else to show.
+#include "body/role.h"
 #include "render/subject.h"
 
 enum { BONE_POINTS = 6, BONE_TRIANGLES = 8, SIDES = 3 };  // a bone is a long octahedron
@@ -6,6 +7,7 @@ static const float BONE_WAIST = 0.2f, BONE_GIRTH = 0.11f; // of its length: wher
 static const float MIDDLE =
     0.02f; // a joint this near to the first one's plane, of the furthest's distance, has no side
 
+// By role, or else by where a joint lies at rest.
 static void tell_sides(subject_t *subject)
 {
     const mat4 *world = subject->tree.world;
@@ -16,7 +18,12 @@ static void tell_sides(subject_t *subject)
             reach, v3_distance(mat4_translation(&world[joints[j].node]), mat4_translation(&world[joints[0].node])));
     for (int j = 0; j < subject->joints.count; j++) {
         const float x = mat4_translation(&world[joints[j].node]).x - mat4_translation(&world[joints[0].node]).x;
-        joints[j].side = (x > MIDDLE * reach) - (x < -MIDDLE * reach);
+        const char *saved = subject->document->nodes.items[joints[j].node].role;
+        role_t role;
+        if (saved && role_parse(saved, &role) && role.part != PART_NONE && role.part != PART_EXTRA)
+            joints[j].side = (role.side == SIDE_LEFT) - (role.side == SIDE_RIGHT);
+        else
+            joints[j].side = (x > MIDDLE * reach) - (x < -MIDDLE * reach);
     }
 }
 

@@ -4,7 +4,8 @@
 #include "image/canvas.h"
 #include "render/subject.h"
 
-enum { MOST_RINGS = 24 }; // of one kind; more would hide the model
+enum { MOST_RINGS = 24 };                // of one kind; more would hide the model
+static const float RING_SPACING = 0.03f; // of the model's size: faults of a kind that lie nearer share a ring
 
 static const rgb_t FAULT_COLORS[FAULT_KINDS] = {
     [FAULT_HOLES] = RGB_ALARM,   [FAULT_NON_MANIFOLD] = 0xD020D0, [FAULT_FLIPPED] = 0x2060F0,
@@ -85,6 +86,14 @@ static vec3 posed_place(const subject_t *subject, const fault_list_t *list, cons
     return v3_add(fault->place, v3_sub(subject->points[point], subject->gathered.soup.points[point]));
 }
 
+static bool is_ringed(const ring_t *rings, int count, vec3 place, float spacing)
+{
+    for (int r = 0; r < count; r++)
+        if (v3_distance(rings[r].place, place) < spacing)
+            return true;
+    return false;
+}
+
 void diagnosis_show(arena_t *arena, const diagnosis_t *diagnosis, const subject_t *subject, look_t *look)
 {
     ring_t *rings = NEW(arena, ring_t, FAULT_KINDS * MOST_RINGS);
@@ -93,9 +102,14 @@ void diagnosis_show(arena_t *arena, const diagnosis_t *diagnosis, const subject_
     look->ring_count = 0;
     for (int kind = FAULT_KINDS - 1; kind >= 0; kind--) {
         const fault_list_t *list = &diagnosis->integrity.of[kind];
-        for (int i = 0; i < list->faults.count && i < MOST_RINGS; i++)
-            rings[look->ring_count++] =
-                (ring_t){.place = posed_place(subject, list, &list->faults.items[i]), .color = FAULT_COLORS[kind]};
+        ring_t *own = rings + look->ring_count;
+        int count = 0;
+        for (int i = 0; i < list->faults.count && count < MOST_RINGS; i++) {
+            const vec3 place = posed_place(subject, list, &list->faults.items[i]);
+            if (!is_ringed(own, count, place, RING_SPACING * subject->size))
+                own[count++] = (ring_t){.place = place, .color = FAULT_COLORS[kind]};
+        }
+        look->ring_count += count;
     }
 }
 

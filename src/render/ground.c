@@ -3,11 +3,12 @@
 
 static const float CELLS_ACROSS = 16; // at most, along the model's size
 static const float LINE_OPACITY = 0.36f, SLAB_OPACITY = 0.22f;
-static const float TINT = 0.2f;       // of a line's opacity, between the lines
-static const float FADE = 1.1f;       // the grid's reach from the model, in its sizes
-static const float EDGE_ON = 1e-3f;   // the slope of sight under which an orthographic camera sees no plane
-static const float SUNK = 2e-3f;      // of the model's size: how far under the ground is still on it
-static const float MOST_CELLS = 1e6f; // from the origin; further out, a float cannot place a line
+static const float TINT = 0.2f;          // of a line's opacity, between the lines
+static const float SHADOW_BORDER = 0.1f; // of the picture's width: shadows fade there, so that no side cuts one off
+static const float FADE = 1.1f;          // the grid's reach from the model, in its sizes
+static const float EDGE_ON = 1e-3f;      // the slope of sight under which an orthographic camera sees no plane
+static const float SUNK = 2e-3f;         // of the model's size: how far under the ground is still on it
+static const float MOST_CELLS = 1e6f;    // from the origin; further out, a float cannot place a line
 
 // 1, 2 or 5 times a power of ten.
 float grid_step_for(float size)
@@ -87,8 +88,11 @@ void ground_row(const scenery_t *scenery, int row, float *spare, rgba_t *colors)
     if (!scenery->look->no_grid)
         draw_grid(scenery, &line, &below, colors);
     ground_shadows(&scenery->lights, &line, spare);
-    for (int i = 0; i < line.count; i++)
-        colors[i] = rgba_over((rgba_t){0, 0, 0, spare[i]}, colors[i]);
+    const float fade = 1 / (SHADOW_BORDER * (float)line.count);
+    for (int i = 0; i < line.count; i++) {
+        const float within = lesser(lesser((float)i, (float)(line.count - 1 - i)) * fade, 1);
+        colors[i] = rgba_over((rgba_t){0, 0, 0, spare[i] * within}, colors[i]);
+    }
 }
 
 bool is_underground(const scenery_t *scenery, float x, float y, float depth)

@@ -219,7 +219,7 @@ pixels_t render_picture(arena_t *arena, const subject_t *subject, const camera_t
     parallel_for(arena, drawing.scenery.raster.band_count, 1, draw_bands, &drawing);
     const lens_t in_pixels = lens_of(camera, look->width, look->height);
     if (look->skeleton)
-        draw_skeleton(&picture, subject, &in_pixels);
+        draw_skeleton(scratch, &picture, subject, &in_pixels);
     draw_rings(&picture, look, &in_pixels);
     if (look->label)
         canvas_label(scratch, &picture, 0, look->label, NULL);

@@ -38,5 +38,5 @@ void ground_row(const scenery_t *scenery, int row, float *spare, rgba_t *colors)
 bool is_underground(const scenery_t *scenery, float x, float y, float depth);
 
 // overlay.c; the lens is in pixels
-void draw_skeleton(pixels_t *picture, const subject_t *subject, const lens_t *lens);
+void draw_skeleton(arena_t *arena, pixels_t *picture, const subject_t *subject, const lens_t *lens);
 void draw_rings(pixels_t *picture, const look_t *look, const lens_t *lens);

@@ -20,7 +20,7 @@ typedef struct {
 
 typedef struct {
     int node, parent; // the nearest joint above it, as a node, or -1
-    int side;         // at rest: 1 on +X, -1 on -X, 0 in the middle
+    int side;         // 1 on the left, -1 on the right, 0 in the middle
 } drawn_joint_t;
 
 typedef struct {
