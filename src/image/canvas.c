@@ -2,10 +2,7 @@
 
 #include "math/vec3.h"
 
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wunused-function"
 #include <stb_easy_font.h>
-#pragma GCC diagnostic pop
 
 enum { LINE_HEIGHT = 12, INSET = 4, KEY_WIDTH = 10 }; // in the font's dots
 enum { PIXELS_A_DOT = 380, MOST_LETTERS = 200, MOST_STROKES_A_LETTER = 16, DARK_INK = 0x30323C, LIGHT_INK = 0xE8E8EC };

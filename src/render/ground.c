@@ -89,9 +89,10 @@ void ground_row(const scenery_t *scenery, int row, float *spare, rgba_t *colors)
         draw_grid(scenery, &line, &below, colors);
     ground_shadows(&scenery->lights, &line, spare);
     const float fade = 1 / (SHADOW_BORDER * (float)line.count);
+    const float above = lesser((float)(scenery->look->height - 1 - row) * 2 * fade, 1);
     for (int i = 0; i < line.count; i++) {
         const float within = lesser(lesser((float)i, (float)(line.count - 1 - i)) * fade, 1);
-        colors[i] = rgba_over((rgba_t){0, 0, 0, spare[i] * within}, colors[i]);
+        colors[i] = rgba_over((rgba_t){0, 0, 0, spare[i] * within * above}, colors[i]);
     }
 }
 
