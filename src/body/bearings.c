@@ -132,8 +132,8 @@ void bearings_from_roles(skeleton_t *skeleton)
     vec3 up = v3_sub(centre_of(skeleton, PART_LEG, PART_LEG, 0, trunk), feet);
     if (skeleton->plan == PLAN_BIPED)
         up = v3_sub(head, feet);
-    else if (skeleton->plan != PLAN_AVIAN || v3_length(up) == 0)
-        up = v3_cross(ahead, left);
+    else if (skeleton->plan != PLAN_AVIAN || v3_length(up) == 0 || v3_unit(v3_cross(ahead, left)).y > NEAR_UPRIGHT)
+        up = v3_cross(ahead, left); // a bird in flight trails its legs
     up = v3_unit(v3_reject(up, left));
     // A level body's head may be carried high, so only its being on its side or back tells against +Y.
     const float least = skeleton->plan == PLAN_BIPED ? NEAR_UPRIGHT : 0.1f;
