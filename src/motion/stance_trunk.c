@@ -159,6 +159,8 @@ static void level_head(stance_t *stance, int head)
 
 static void raise_biped(stance_t *stance)
 {
+    if (v3_length(stance_span(stance, stance->pelvis)) < SHORT_BONE * stance->size) // a ball with limbs has no lean
+        return;
     const float lean = lean_of(stance_span(stance, stance->pelvis));
     if (lean > BALANCED && stance_bone(stance, (role_t){.part = PART_TAIL, .index = 2}) >= 0)
         return;
