@@ -2,6 +2,7 @@
 #include "pose/puppet.h"
 
 static const float FOOT_HEIGHT = 0.25f; // an ankle is no higher above the leg's end, as a share of the leg's length
+static const float HEEL_HEIGHT = 0.05f; // and the flesh of a heel no higher above the ankle
 static const float USUAL_BEND = 0.3f;   // the sine of a bend at rest that counts as much as the plan's own axis
 static const float CLEAR_BEND = 0.1f;   // and of one whose direction is not noise
 
@@ -52,13 +53,21 @@ static void find_hinges(puppet_t *puppet, const puppet_limb_t *limb)
     }
 }
 
+// Stubby legs and boots may have a heel that follows the shin.
+static bool is_heel(const puppet_t *puppet, const puppet_limb_t *limb, const skin_point_t *point)
+{
+    return limb->flat && puppet->bones[limb->first].role.part == PART_LEG &&
+           point->bones[0] == puppet->bones[limb->end].parent &&
+           point->place.y < lesser(limb->grip.y + HEEL_HEIGHT * limb->length, FOOT_HEIGHT * limb->length);
+}
+
 static void find_sole(arena_t *arena, const puppet_t *puppet, puppet_limb_t *limb)
 {
     const skin_point_t *points = puppet->outline.items;
     LIST(int) sole = {0};
     for (int from = limb->end; !sole.count && from >= limb->first; from = puppet->bones[from].parent)
         for (int p = 0; p < puppet->outline.count; p++) {
-            if (!bone_carries(puppet, from, points[p].bones[0]))
+            if (!bone_carries(puppet, from, points[p].bones[0]) && !is_heel(puppet, limb, &points[p]))
                 continue;
             PUSH(arena, sole, p);
             for (int i = sole.count - 1; i > 0 && points[sole.items[i - 1]].place.y > points[p].place.y; i--) {
