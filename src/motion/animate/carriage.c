@@ -1,7 +1,11 @@
 #include "motion/animate/carriage.h"
 
+#include "motion/polish/easing.h"
+
 enum { FOOT_ROUNDS = 3, LIFT_ROUNDS = 4 };
 static const float MOST_LIFT = 0.3f;       // radians, at one joint in one round
+static const float SLIGHT_LIFT = 0.005f;   // radians: not worth making
+static const float LIFT_TIME = 0.08f;      // seconds over which a lift comes and goes
 static const float SHORTEST_LEVER = 0.02f; // in sizes: flesh nearer to a joint is not lifted by turning it
 
 quat attitude(float pitch, float yaw, float roll)
@@ -42,13 +46,19 @@ void carry_trunk(const puppet_t *puppet, const posture_t *base, posture_t *postu
 
 float trunk_uprightness(const puppet_t *puppet, const posture_t *posture)
 {
-    return square(v3_toward(posture[puppet->pelvis].place, bone_tip(puppet, posture, puppet->chest)).y);
+    const vec3 trunk = v3_sub(bone_tip(puppet, posture, puppet->chest), posture[puppet->pelvis].place);
+    return v3_length(trunk) > SHORTEST_LEVER * puppet->size ? square(v3_unit(trunk).y) : 1;
 }
 
 void carry_arm(const puppet_t *puppet, posture_t *posture, const puppet_limb_t *arm, quat chest, arm_pose_t pose)
 {
     const vec3 across = quat_rotate(chest, BODY_LEFT), ahead = quat_rotate(chest, BODY_FORWARD);
     const int forearm = puppet->bones[arm->first].next;
+    const vec3 hand = v3_toward(posture[arm->end].place, bone_tip(puppet, posture, arm->end));
+    const vec3 knuckles = v3_scale(v3_unit(v3_cross(across, hand)), side_sign(puppet, arm->first) * pose.fist);
+    for (int b = arm->end; b < puppet->bones[arm->end].end && pose.fist != 0; b++)
+        if (puppet->bones[b].role.digit > 1 && puppet->bones[b].role.use == USE_BONE)
+            posture_turn(puppet, posture, b, quat_from_turn(knuckles));
     if (arm->flat)
         posture_turn(puppet, posture, arm->end, quat_from_angle(across, -pose.wrist));
     if (forearm >= 0)
@@ -138,6 +148,44 @@ void lift_off_ground(const puppet_t *puppet, posture_t *posture)
         for (int b = 0; b < puppet->bone_count; b++)
             if (is_liftable(&puppet->bones[b]))
                 posture_turn(puppet, posture, b, quat_from_turn(lifting_turn(puppet, posture, b)));
+}
+
+// Spreads one axis of a lift over time, each way by itself.
+static void ease_lifts(arena_t *arena, const motion_t *motion, bool loop, vec3 *turns, int axis)
+{
+    float *forth = NEW(arena, float, motion->frame_count), *back = NEW(arena, float, motion->frame_count);
+    for (int f = 0; f < motion->frame_count; f++) {
+        forth[f] = greater(turns[f].at[axis], 0);
+        back[f] = greater(-turns[f].at[axis], 0);
+    }
+    values_envelop(arena, motion, loop, LIFT_TIME, forth);
+    values_envelop(arena, motion, loop, LIFT_TIME, back);
+    for (int f = 0; f < motion->frame_count; f++)
+        turns[f].at[axis] = forth[f] - back[f];
+}
+
+static bool dips(const puppet_t *puppet, const motion_t *motion, int bone)
+{
+    for (int f = 0; f < motion->frame_count; f++)
+        if (v3_length(lifting_turn(puppet, motion_frame(motion, f), bone)) > SLIGHT_LIFT)
+            return true;
+    return false;
+}
+
+void motion_lift_off_ground(arena_t *arena, const puppet_t *puppet, motion_t *motion, bool loop)
+{
+    vec3 *turns = NEW(arena, vec3, motion->frame_count);
+    for (int round = 0; round < LIFT_ROUNDS; round++)
+        for (int b = 0; b < puppet->bone_count; b++) {
+            if (!is_liftable(&puppet->bones[b]) || !dips(puppet, motion, b))
+                continue;
+            for (int f = 0; f < motion->frame_count; f++)
+                turns[f] = lifting_turn(puppet, motion_frame(motion, f), b);
+            ease_lifts(arena, motion, loop, turns, 0);
+            ease_lifts(arena, motion, loop, turns, 2);
+            for (int f = 0; f < motion->frame_count; f++)
+                posture_turn(puppet, motion_frame(motion, f), b, quat_from_turn(turns[f]));
+        }
 }
 
 float trunk_lowest(const puppet_t *puppet, const posture_t *posture)

@@ -20,6 +20,7 @@ float trunk_uprightness(const puppet_t *puppet, const posture_t *posture);
 // Each adds to an arm that hangs: forward at the shoulder, away from the body, and at the elbow and the wrist.
 typedef struct {
     float swing, spread, elbow, wrist;
+    float fist; // at each joint of the fingers
 } arm_pose_t;
 void carry_arm(const puppet_t *puppet, posture_t *posture, const puppet_limb_t *arm, quat chest, arm_pose_t pose);
 
@@ -36,6 +37,7 @@ void set_foot(const puppet_t *puppet, posture_t *posture, const puppet_limb_t *l
 
 // Bends tails, wings, arms, necks and extra chains up, no further than keeps them out of the ground.
 void lift_off_ground(const puppet_t *puppet, posture_t *posture);
+void motion_lift_off_ground(arena_t *arena, const puppet_t *puppet, motion_t *motion, bool loop); // smoothly
 
 float trunk_lowest(const puppet_t *puppet, const posture_t *posture); // the height of the spine's flesh
 

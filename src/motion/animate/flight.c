@@ -124,6 +124,7 @@ performance_t perform_flight(arena_t *arena, const performer_t *performer, const
 
     performance_t performance = performance_begin(arena, performer, script, intent, frames / intent->rate);
     performance.contacts.pace = pace_of_intent(intent, &performance.motion, speed, intent->turn);
+    performance.cyclic = true;
     manner_t manner = {intent->mood, span, .along = 1};
     manner_steer(&manner, performance.contacts.pace);
     const quat tilt = attitude(TILT * lesser(cosf(intent->heading), 0), 0, -TILT * sinf(intent->heading));

@@ -2,6 +2,8 @@
 // Jayes, 1983), as far as the legs can reach.
 #include "motion/animate/gait.h"
 
+#include "motion/polish/easing.h"
+
 enum { FEWEST_FRAMES = 6, FITTING_ROUNDS = 12 };
 static const float STRIDE_POWER = 0.3f;    // of the Froude number, that the stride grows by
 static const float DUTY_POWER = -0.1f;     // and the duty
@@ -9,6 +11,7 @@ static const float SIDESTEP = 0.55f;       // the share of a stride that is left
 static const float BACKSTEP = 0.8f;        // and backwards
 static const float SIDEWAYS_SWING = 0.35f; // likewise of the arms' swing and the feet's roll
 static const float MOST_SINK = 0.07f;      // in legs: beyond the gait's own crouch, to lengthen the stride
+static const float VAULT_EASING = 0.06f;   // cycles over which that comes and goes
 static const float SHORTENING = 0.9f;      // of the stride, in a round of fitting
 static const float WIDEST_PIVOT = 45 * DEGREES,
                    LONGEST_PIVOT = 0.7f; // of a turn in one cycle; and in legs, at the feet
@@ -112,6 +115,21 @@ static float fit_stride(arena_t *arena, walker_t *walker, course_plan_t plan, co
     }
 }
 
+// A walker vaults over each leg, so it sinks only as far as each moment of the cycle needs. A runner stays down.
+static const float *sinks_of(arena_t *arena, const walker_t *walker, const posture_t *base, float deepest)
+{
+    const motion_t cycle = {.frame_count = walker->frames + 1, .rate = (float)walker->frames};
+    const float least = lesser(deepest, walker->gait->crouch * walker->performer->leg_length);
+    posture_t *posture = posture_at_rest(arena, &walker->performer->puppet);
+    float *sinks = NEW(arena, float, cycle.frame_count);
+    for (int f = 0; f < cycle.frame_count; f++) {
+        sway_frame(walker, base, posture, f);
+        sinks[f] = walker->gait->duty < 0.5f ? deepest : clamp(walker_shortfall(walker, posture, f), least, deepest);
+    }
+    values_envelop(arena, &cycle, true, VAULT_EASING, sinks);
+    return sinks;
+}
+
 static void add_contacts(arena_t *arena, const walker_t *walker, const course_plan_t *plan, performance_t *performance)
 {
     const int lap = performance->motion.frame_count - 1;
@@ -148,7 +166,8 @@ performance_t perform_gait(arena_t *arena, const performer_t *performer, const s
                        .rate = intent->rate, .height = performer->leg_length * intent->mood.lift};
     walker.manner.mood.bounce = gait.duty < 0.5f ? sqrtf(intent->mood.bounce) : intent->mood.bounce;
     walker.height /= gait.duty < 0.5f ? powf(greater(intent->mood.lift, 0.1f), 0.75f) : 1;
-    const float sink = fit_stride(arena, &walker, plan, base, intent->speed == 0);
+    const float deepest = fit_stride(arena, &walker, plan, base, intent->speed == 0);
+    const float *sinks = sinks_of(arena, &walker, base, deepest);
 
     const int lap = walker.frames * plan.cycles;
     performance_t performance = performance_begin(arena, performer, script, intent, (float)lap / intent->rate);
@@ -156,11 +175,12 @@ performance_t perform_gait(arena_t *arena, const performer_t *performer, const s
         posture_t *posture = motion_frame(&performance.motion, f);
         const int frame = (plan.reversed ? lap - f : f) % walker.frames;
         sway_frame(&walker, base, posture, frame);
-        posture_move(puppet, posture, puppet->pelvis, v3(0, isfinite(sink) ? -sink : 0, 0));
+        posture_move(puppet, posture, puppet->pelvis, v3(0, -sinks[frame], 0));
         walker_place_feet(&walker, posture, frame);
         if (gait.prone != 0)
             lie_prone(puppet, posture, gait.prone);
     }
+    performance.cyclic = true;
     const float way = plan.reversed ? -1 : 1;
     performance.contacts.pace = (pace_t){v3_scale(walker.pace.velocity, way), way * walker.pace.turning};
     if (!performance.terms.airborne)

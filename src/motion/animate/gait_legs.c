@@ -1,7 +1,7 @@
 // Where each foot is at each moment of a gait, and how its leg gets it there.
 #include "motion/animate/gait.h"
 
-static const float STRAIGHTEST = 0.985f;  // of a leg's length: a knee that locks would snap
+static const float STRAIGHTEST = 0.992f;  // of a leg's length: a knee that locks would snap
 static const float SOLE_DEPTH = 0.04f;    // in legs: the flesh that counts as the sole's
 static const float USUAL_FOOT = 0.33f;    // in legs: a longer foot rocks less
 static const float TOES_RELEASE = 0.3f;   // the share of the swing in which the toes straighten
@@ -48,7 +48,9 @@ static void settle_home(const walker_t *walker, walking_leg_t *leg, float half_w
         leg->home = v3_step(leg->home, out, clamp(room / greater(v3_length(out), 1e-9f), 0.6f, 1) - 1);
         return;
     }
-    const float own = fabsf(leg->home.x), apart = lesser(own, 1.2f * half_width);
+    // Feet that were modelled astride come in under the hips, as far as their own width lets them.
+    const float astride = fabsf(leg->home.x), apart = lesser(astride, 1.2f * half_width);
+    const float own = lesser(astride, lerp(fabsf(hip.x), astride, 0.3f));
     const float width = greater(own * walker->gait->width * walker->manner.mood.width, apart + sideways / 4);
     leg->home.x = copysignf(width, leg->home.x);
 }

@@ -9,6 +9,7 @@
 #include "measure/motion.h"
 
 static const float LONGEST_CLIP = 300;   // seconds
+static const float CALM_SEAM = 0.85f;    // of a loop's sharpest moment
 static const float NOTABLE_FLAW = 0.01f; // in sizes
 
 performance_t performance_begin(arena_t *arena, const performer_t *performer, const script_t *script,
@@ -28,6 +29,23 @@ performance_t performance_begin(arena_t *arena, const performer_t *performer, co
     return performance;
 }
 
+// Moves a loop's start off its sharpest moment, which is often a footfall.
+static void start_calmly(const puppet_t *puppet, performance_t *performance)
+{
+    const motion_t *motion = &performance->motion;
+    const int lap = motion->frame_count - 1;
+    const size_t frame_size = sizeof(posture_t) * (size_t)motion->bone_count;
+    for (int moved = 0; moved < lap && seam_ratio(motion_seam(puppet, motion)) > CALM_SEAM; moved++) {
+        memmove(motion_frame(motion, 0), motion_frame(motion, 1), frame_size * (size_t)lap);
+        memcpy(motion_frame(motion, lap), motion_frame(motion, 0), frame_size);
+        for (int c = 0; c < performance->contacts.spans.count; c++) {
+            contact_t *span = &performance->contacts.spans.items[c];
+            const int shift = span->first > 0 ? -1 : lap - 1;
+            *span = (contact_t){span->limb, span->first + shift, span->last + shift};
+        }
+    }
+}
+
 static void report_flaws(const performer_t *performer, const intent_t *intent, const performance_t *performance)
 {
     const puppet_t *puppet = &performer->puppet;
@@ -41,13 +59,6 @@ static void report_flaws(const performer_t *performer, const intent_t *intent, c
         findings_add(performer->findings, SEVERITY_WARNING, "below_ground", "check the weights of the part that sinks",
                      "in '%s' the body sinks into the ground by %d%% of its size", intent->name,
                      (int)ceilf(100 * depth));
-}
-
-static void keep_to_ground(arena_t *arena, const puppet_t *puppet, performance_t *performance)
-{
-    for (int f = 0; f < performance->motion.frame_count; f++)
-        lift_off_ground(puppet, motion_frame(&performance->motion, f));
-    plant(arena, puppet, &performance->motion, &performance->contacts);
 }
 
 const clip_terms_t *kept_terms(arena_t *arena, arena_t *scratch, const clip_terms_t *terms)
@@ -69,12 +80,15 @@ clip_t performance_finish(arena_t *arena, const performer_t *performer, const in
 
     follow_through(scratch, puppet, performance);
     (void)motion_clamp(scratch, puppet, motion);
-    if (terms->loop && seam_ratio(motion_seam(puppet, motion)) > 1)
+    if (terms->loop && !performance->cyclic && seam_ratio(motion_seam(puppet, motion)) > 1)
         motion_close_loop(scratch, puppet, motion);
     if (!terms->airborne && puppet->plan != PLAN_CHAIN) {
-        keep_to_ground(scratch, puppet, performance);
+        motion_lift_off_ground(scratch, puppet, motion, terms->loop);
+        plant(scratch, puppet, motion, &performance->contacts);
         report_flaws(performer, intent, performance);
     }
+    if (terms->loop && performance->cyclic)
+        start_calmly(puppet, performance);
     terms_set_footsteps(scratch, terms, puppet, motion, &performance->contacts);
     terms_set_pace(terms, pace, (float)(motion->frame_count - 1) / motion->rate);
     const bool travels = intent->root_motion && (v3_length(pace.velocity) > 0 || pace.turning != 0);

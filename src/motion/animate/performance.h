@@ -82,6 +82,7 @@ typedef struct {
     contacts_t contacts; // with `loop`, and the `pace` that planted feet move against
     clip_terms_t terms;  // the script's, with the maker's events. Footsteps, pace and travel are added in finishing.
     float looseness;     // of tails, ears and other extra chains, which lag and swing on: 1 as a rule, 0 for none
+    bool cyclic;         // a loop that is closed already, and may start a few frames on if that hides its seam
     bool tail_driven;    // the tail is the maker's alone
 } performance_t;
 

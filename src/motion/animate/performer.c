@@ -2,25 +2,29 @@
 #include "motion/animate/carriage.h"
 
 static const float LEAST_HANG = 9 * DEGREES, HANG_STEP = 2 * DEGREES; // of an arm, out from straight down
-static const float EASY_ELBOW = 14 * DEGREES, EASY_SHOULDER = -3 * DEGREES, EASY_FINGER = 17 * DEGREES;
+static const float EASY_ELBOW = 14 * DEGREES, EASY_SHOULDER = -3 * DEGREES, EASY_FINGER = 22 * DEGREES;
 static const float UPRIGHT = 0.5f;      // a trunk that is less so keeps its arms as they were modelled
 static const float RAISED_FOOT = 0.35f; // in lengths of its leg above the lowest foot: a higher one bears no weight
-static const float PLANTED = 0.02f;     // in sizes
-static const float LEGLESS = 0.25f;     // in sizes: stands for the length of a leg where there is none
-static const float OPEN_WING = 0.6f;    // the sideways share of a wing's span above which it is folded to stand
+static const float SHORT_LEG_REACH =
+    0.7f; // an insect crouches until even such a leg reaches, with this share of itself
+static const float PERCHING = 24 * DEGREES; // the least that a standing bird's trunk rises
+static const float PLANTED = 0.02f;         // in sizes
+static const float LEGLESS = 0.25f;         // in sizes: stands for the length of a leg where there is none
+static const float OPEN_WING = 0.6f;        // the sideways share of a wing's span above which it is folded to stand
 static const float GUARD_ELBOW = 80 * DEGREES, GUARD_SWING = 12 * DEGREES;
-enum { ARM_SAMPLES = 5 };
+static const float TAIL_STEP = 6 * DEGREES;
+enum { TAIL_STEPS = 24 };
 
 static bool is_posed(role_t role)
 {
     return role.use == USE_BONE && role.part != PART_NONE && role.part != PART_ROOT;
 }
 
-// Whether an arm that hangs at this angle lies outside the trunk and the legs, from the elbow down, and off the floor.
+// Whether an arm that hangs at this angle lies outside the trunk and the legs, from the elbow down.
 static bool hangs_clear(const puppet_t *puppet, const stance_t *stance, const puppet_limb_t *arm, float angle)
 {
     const stance_bone_t *shoulder = &stance->bones[puppet->bones[arm->first].joint];
-    const float side = side_sign(puppet, arm->first), step = arm->length / (2 * (ARM_SAMPLES - 1));
+    const float side = side_sign(puppet, arm->first), hand = arm->length / 4;
     const float radius = puppet->bones[puppet->bones[arm->end].parent].radius;
     for (int v = 0; v < stance->flesh_count; v++) {
         const stance_bone_t *owner = stance->owners[v] >= 0 ? &stance->bones[stance->owners[v]] : NULL;
@@ -29,7 +33,7 @@ static bool hangs_clear(const puppet_t *puppet, const stance_t *stance, const pu
         const vec3 at = v3_sub(v3_add(owner->placed, quat_rotate(owner->turn, v3_sub(stance->flesh[v], owner->head))),
                                shoulder->placed);
         const float along = -at.y / cosf(angle);
-        if (along > arm->length * 0.6f && along < arm->length + 2 * step && fabsf(at.z) < 2 * radius + step &&
+        if (along > arm->length * 0.6f && along < arm->length + hand && fabsf(at.z) < 2 * radius + hand / 2 &&
             side * at.x > along * sinf(angle) - radius / 2)
             return false;
     }
@@ -59,7 +63,7 @@ static void return_to_rest(const puppet_t *puppet, posture_t *posture, const pup
 // A bird lays its wings back along its flanks, with their leading edges down. Others keep theirs as modelled.
 static void rest_wing(const puppet_t *puppet, posture_t *posture, const puppet_limb_t *wing)
 {
-    static const float SHOULDER_SWEEP = 50 * DEGREES, SWEEP = 84 * DEGREES, TILT = 55 * DEGREES;
+    static const float SHOULDER_SWEEP = 66 * DEGREES, SWEEP = 88 * DEGREES, TILT = 58 * DEGREES;
     const vec3 span = v3_toward(puppet->bones[wing->first].head, puppet->bones[wing->last].tip);
     if (puppet->plan != PLAN_AVIAN || fabsf(span.x) < OPEN_WING) {
         return_to_rest(puppet, posture, wing);
@@ -72,6 +76,19 @@ static void rest_wing(const puppet_t *puppet, posture_t *posture, const puppet_l
         posture_turn(puppet, posture, second, quat_from_angle(BODY_UP, side * (SWEEP - SHOULDER_SWEEP)));
     posture_turn(puppet, posture, wing->first, attitude(0, side * (second >= 0 ? SHOULDER_SWEEP : SWEEP), 0));
     posture_turn(puppet, posture, wing->first, quat_from_angle(BODY_FORWARD, -side * TILT));
+}
+
+// A bird that was modelled in flight raises its breast and its neck.
+static void perch(const puppet_t *puppet, const posture_t *spread, posture_t *posture)
+{
+    const float rise = asinf(sqrtf(trunk_uprightness(puppet, spread))), pitch = lesser(rise - PERCHING, 0);
+    carry_trunk(puppet, spread, posture,
+                (carriage_t){attitude(pitch, 0, 0), attitude(pitch, 0, 0), QUAT_IDENTITY, 1.5f * pitch});
+    for (int i = 0; i < puppet->limbs.count; i++) {
+        const int first = puppet->limbs.items[i].first;
+        if (puppet->bones[first].role.part == PART_LEG)
+            posture_set_turn(puppet, posture, first, spread[first].turn);
+    }
 }
 
 static posture_t *neutral_posture(arena_t *arena, const performer_t *performer, const known_rig_t *rig)
@@ -105,6 +122,21 @@ static bool is_leg(const puppet_t *puppet, const puppet_limb_t *limb)
            puppet->plan != PLAN_AQUATIC && puppet->plan != PLAN_SERPENTINE;
 }
 
+// A tail that hung far below the feet is carried behind.
+static void raise_tail(const puppet_t *puppet, posture_t *posture)
+{
+    const int tail = puppet_bone(puppet, (role_t){.part = PART_TAIL});
+    for (int step = 0; tail >= 0 && step < TAIL_STEPS; step++) {
+        float lowest = 0;
+        for (int b = tail; b >= 0; b = puppet->bones[b].next)
+            lowest = lesser(lowest, bone_tip(puppet, posture, b).y - puppet->bones[b].radius);
+        if (lowest > -PLANTED * puppet->size)
+            return;
+        curl_chain(puppet, posture, tail, v3(TAIL_STEP, 0, 0));
+        posture_turn(puppet, posture, tail, attitude(TAIL_STEP / 2, 0, 0));
+    }
+}
+
 // Sinks until the highest foot that bears weight is down, unless the belly is first.
 static void stand_on_ground(const puppet_t *puppet, posture_t *posture)
 {
@@ -116,6 +148,9 @@ static void stand_on_ground(const puppet_t *puppet, posture_t *posture)
         const puppet_limb_t *leg = &puppet->limbs.items[i];
         if (is_leg(puppet, leg) && sole_height(puppet, posture, leg) < lowest + RAISED_FOOT * leg->length)
             floor = greater(floor, sole_height(puppet, posture, leg));
+        else if (is_leg(puppet, leg) && (puppet->plan == PLAN_HEXAPOD || puppet->plan == PLAN_OCTOPOD))
+            floor = greater(floor, lesser(posture[leg->first].place.y - SHORT_LEG_REACH * leg->length,
+                                          trunk_lowest(puppet, posture) - PLANTED * puppet->size));
     }
     floor = isfinite(floor) ? lesser(floor, trunk_lowest(puppet, posture)) : posture_lowest(puppet, posture);
     posture_move(puppet, posture, puppet->pelvis, v3(0, isfinite(floor) ? -floor : 0, 0));
@@ -126,6 +161,7 @@ static void stand_on_ground(const puppet_t *puppet, posture_t *posture)
         const vec3 grip = limb_grip(puppet, posture, leg);
         set_foot(puppet, posture, leg, v3(grip.x, grip.y - sole_height(puppet, posture, leg), grip.z), 0);
     }
+    raise_tail(puppet, posture);
     lift_off_ground(puppet, posture);
 }
 
@@ -159,6 +195,8 @@ performer_t performer_of(arena_t *arena, const document_t *document, const known
              "the rig has no size, so it cannot move; 'sinew rig' makes a new one");
     posture_t *spread = neutral_posture(arena, &performer, rig);
     posture_t *stand = COPY(arena, posture_t, spread, puppet->bone_count);
+    if (puppet->plan == PLAN_AVIAN)
+        perch(puppet, spread, stand);
     for (int i = 0; i < puppet->limbs.count; i++)
         if (limb_part(puppet, &puppet->limbs.items[i]) == PART_WING)
             rest_wing(puppet, stand, &puppet->limbs.items[i]);
@@ -193,7 +231,9 @@ posture_t *performer_in_mood(arena_t *arena, const performer_t *performer, const
         if (limb_part(puppet, limb) == PART_ARM)
             carry_arm(puppet, posture, limb, chest,
                       (arm_pose_t){.swing = lean * 1.2f + upright * mood->guard * GUARD_SWING,
-                                   .elbow = upright * mood->guard * GUARD_ELBOW});
+                                   .elbow = upright * mood->guard * GUARD_ELBOW,
+                                   .wrist = -upright * mood->guard * GUARD_SWING,
+                                   .fist = upright * mood->guard * EASY_FINGER});
         if (performer_stands_on(performer, limb)) {
             posture_set_turn(puppet, posture, limb->first, stand[limb->first].turn);
             set_foot(puppet, posture, limb, limb_grip(puppet, stand, limb), 0);

@@ -16,7 +16,7 @@ sway_t sway_read(form_t variant)
 {
     const form_t body = form_field(variant, "body"), arms = form_field(variant, "arms");
     form_allow(body, (const char *[]){"rise", "shift", "surge", "flex", NULL});
-    form_allow(arms, (const char *[]){"swing", "spread", "elbow", "wrist", "delay", NULL});
+    form_allow(arms, (const char *[]){"swing", "spread", "elbow", "wrist", "fist", "delay", NULL});
     return (sway_t){.rise = cycle_curve_read(body, "rise", 2, 1),
                     .shift = cycle_curve_read(body, "shift", 2, 1),
                     .surge = cycle_curve_read(body, "surge", 2, 1),
@@ -30,6 +30,7 @@ sway_t sway_read(form_t variant)
                     .spread = cycle_curve_read(arms, "spread", 120, DEGREES),
                     .elbow = cycle_curve_read(arms, "elbow", 150, DEGREES),
                     .wrist = cycle_curve_read(arms, "wrist", 90, DEGREES),
+                    .fist = cycle_curve_read(arms, "fist", 70, DEGREES),
                     .arm_delay = (float)form_number(arms, "delay", 0, 1, 0.5)};
 }
 
@@ -73,7 +74,7 @@ static void sway_arms(const puppet_t *puppet, const sway_t *sway, const manner_t
         const float elbow = curve_scaled(&sway->elbow, own, energy) - manner->mood.guard * curve_mean(&sway->elbow);
         carry_arm(puppet, posture, arm, chest,
                   (arm_pose_t){curve_scaled(&sway->swing, own, energy), curve_scaled(&sway->spread, own, energy), elbow,
-                               curve_scaled(&sway->wrist, own, energy)});
+                               curve_scaled(&sway->wrist, own, energy), curve_round(&sway->fist, own)});
     }
 }
 

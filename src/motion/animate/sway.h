@@ -16,8 +16,8 @@ typedef struct {
     cycle_curve_t flex;               // arches the back
     turn_curves_t pelvis, chest, head, tail;
     cycle_curve_t neck;
-    cycle_curve_t swing, spread, elbow, wrist; // of the left arm
-    float arm_delay;                           // of the right, in cycles
+    cycle_curve_t swing, spread, elbow, wrist, fist; // of the left arm
+    float arm_delay;                                 // of the right, in cycles
 } sway_t;
 
 sway_t sway_read(form_t variant);

@@ -147,7 +147,7 @@ performance_t perform_wave(arena_t *arena, const performer_t *performer, const s
     performance_t performance = performance_begin(arena, performer, script, intent, cycles * frames / intent->rate);
     const float speed = intent->speed > 0 ? intent->speed : stride * intent->rate / frames;
     performance.contacts.pace = pace_of_intent(&(intent_t){.heading = heading}, &performance.motion, speed, turn);
-    performance.tail_driven = true;
+    performance.cyclic = performance.tail_driven = true;
     swimmer.arc = clamp((reversed ? -turn : turn) / cycles * length / stride, -MOST_ARC, MOST_ARC);
     const vec3 balance = posture_balance(puppet, performer->stand);
     for (int f = 0; f < performance.motion.frame_count; f++) {
