@@ -28,10 +28,10 @@ static bool *find_doomed(arena_t *arena, const document_t *document, const bool 
     return doomed;
 }
 
-// Drops the channels that move these nodes, and clips that have no others. Returns how many clips lost any.
-static int drop_channels(arena_t *arena, document_t *document, const bool *stilled)
+// Drops the channels that move these nodes, and clips that have no others.
+static void drop_channels(arena_t *arena, document_t *document, const bool *stilled)
 {
-    int kept_clips = 0, changed = 0;
+    int kept_clips = 0;
     for (int c = 0; c < document->clips.count; c++) {
         clip_t clip = document->clips.items[c];
         channel_t *channels = NEW(arena, channel_t, clip.channel_count);
@@ -39,14 +39,12 @@ static int drop_channels(arena_t *arena, document_t *document, const bool *still
         for (int i = 0; i < clip.channel_count; i++)
             if (clip.channels[i].path > PATH_SCALE || !stilled[clip.channels[i].node])
                 channels[kept++] = clip.channels[i];
-        changed += kept < clip.channel_count;
         clip.channels = channels;
         clip.channel_count = kept;
         if (kept)
             document->clips.items[kept_clips++] = clip;
     }
     document->clips.count = kept_clips;
-    return changed;
 }
 
 // Hangs each child of a doomed node on its nearest surviving ancestor, where it lay before.
@@ -112,16 +110,10 @@ static void delete_nodes(arena_t *arena, document_t *document, const bool *doome
     renumber_references(arena, document, new_index);
 }
 
-static void report_replaced(findings_t *findings, const document_t *document, int joints, int clips)
+static void report_replaced(findings_t *findings, const document_t *document, int joints)
 {
-    const char *fix = "to keep the skeleton and its clips, use `sinew skin`";
-    if (clips)
-        findings_add(findings, SEVERITY_WARNING, "rig_replaced", fix,
-                     "the model's rig was replaced: %d joint%s, and their motion in %d clip%s", joints,
-                     joints == 1 ? "" : "s", clips, clips == 1 ? "" : "s");
-    else
-        findings_add(findings, SEVERITY_WARNING, "rig_replaced", fix, "the model's rig of %d joint%s was replaced",
-                     joints, joints == 1 ? "" : "s");
+    findings_add(findings, SEVERITY_WARNING, "rig_replaced", "to keep the skeleton, use `sinew skin`",
+                 "the model's rig of %d joint%s was replaced", joints, joints == 1 ? "" : "s");
     if (document->foreign.extension)
         findings_add(findings, SEVERITY_WARNING, "extension_stale", "set it up again on the new joints",
                      "the extension %s may refer to the old joints, which stay as empty nodes outside the scene",
@@ -150,7 +142,8 @@ document_t *document_remove_rig(arena_t *arena, const document_t *document, find
     }
     bare->skins.count = 0;
     bare->plan = NULL;
-    report_replaced(findings, bare, joints, drop_channels(arena, bare, stilled));
+    drop_channels(arena, bare, stilled);
+    report_replaced(findings, bare, joints);
     rescue_children(arena, bare, doomed);
     delete_nodes(arena, bare, doomed, count);
     arena_close(scratch);

@@ -27,6 +27,7 @@ static bool is_blend(bytes_t bytes)
 static const format_t FORMATS[] = {
     {"GLB", ".glb", .recognise = glb_recognise, .read = glb_read, .write = glb_write},
     {"VRM", ".vrm", .read = glb_read, .write = vrm_write}, // recognised as GLB
+    {"VRM Animation", ".vrma", .read = glb_read},          // likewise
     {"glTF", ".gltf", .recognise = gltf_recognise, .read = gltf_read, .write = gltf_write},
     {"FBX", ".fbx", .recognise = fbx_recognise, .read = fbx_read, .write = fbx_write, .unit = 0.01, .axes = AXES_Y_UP},
     {"BVH", ".bvh", .recognise = bvh_recognise, .read = bvh_read},

@@ -4,6 +4,7 @@
 #include "body/joints.h"
 #include "body/plan_names.h"
 #include "motion/like.h"
+#include "motion/retarget/refit.h"
 #include "skin/rows.h"
 #include "stage/names.h"
 #include "stage/objects.h"
@@ -34,9 +35,9 @@ static const option_t options[] = {
           "the options that name, add or remove joints."},
      FIELD(like),
      .overrides = "names root twist sockets no-fingers max-joints rest"},
-    {{"no-clips", SINEW_OPTION_FLAG, .help = "Leave behind the clips of the model that --like names."},
-     FIELD(no_clips),
-     .companion = "like"},
+    {{"no-clips", SINEW_OPTION_FLAG,
+      .help = "Leave behind the clips of a rig that is replaced, and of the model that --like names."},
+     FIELD(no_clips)},
     {{"up", SINEW_OPTION_DIRECTION, "AXIS",
       .help = "Which way is up, if it is found wrongly: +y, -z and so on, or X,Y,Z. The model is not turned."},
      FIELD(up)},
@@ -192,6 +193,14 @@ static bytes_t hints_of(arena_t *arena, skeleton_t skeleton)
     return bytes_of_text(hints_print(arena, &skeleton));
 }
 
+static document_t *attach_own(const job_t *job, const document_t *bare, const objects_t *objects,
+                              const skeleton_t *skeleton, const weights_t *weights)
+{
+    const rig_t made = {rig_joints_of(job->scratch, skeleton), skeleton->joints.count, rows_for_document(weights),
+                        plan_name(skeleton->plan)};
+    return document_attach_rig(job->arena, bare, &objects->gathered, &made, job->findings);
+}
+
 static document_t *rig(job_t *job)
 {
     const settings_t *settings = job->settings;
@@ -213,18 +222,19 @@ static document_t *rig(job_t *job)
     hold_rigid_objects(scratch, &objects, &fit.skeleton, &weights);
     report_doubts(job, &fit);
     report_rig(job, &fit, &weights);
-    if (settings->like)
-        return document_attach_like(job->arena, bare, &objects.gathered, rows_for_document(&weights), &reference,
-                                    job->findings);
-    const rig_t made = {rig_joints_of(scratch, &fit.skeleton), fit.skeleton.joints.count, rows_for_document(&weights),
-                        plan_name(fit.skeleton.plan)};
-    return document_attach_rig(job->arena, bare, &objects.gathered, &made, job->findings);
+    document_t *rigged = settings->like ? document_attach_like(job->arena, bare, &objects.gathered,
+                                                               rows_for_document(&weights), &reference, job->findings)
+                                        : attach_own(job, bare, &objects, &fit.skeleton, &weights);
+    if (bare != job->document && !settings->no_clips)
+        document_refit_clips(job->arena, job->document, rigged, job->findings);
+    return rigged;
 }
 
 const stage_t rig_stage = {
     .info = {"rig", "Give a model a fitted skeleton and skin weights.",
              "Detects the body plan, fits a skeleton to the anatomy and binds smooth weights. No vertex moves, and "
-             "materials, textures and morph targets are kept. A rig that the model has is replaced, with its clips.",
+             "materials, textures and morph targets are kept. A rig that the model has is replaced, and its clips are "
+             "fitted to the new one.",
              "sinew rig wolf.glb --plan quadruped -o wolf-rigged.glb"},
     .options = options,
     .option_count = COUNT_OF(options),
@@ -232,6 +242,5 @@ const stage_t rig_stage = {
     .result_count = COUNT_OF(results),
     .settings_size = sizeof(settings_t),
     .makes = ASSET_SKELETON | ASSET_WEIGHTS,
-    .spoils = ASSET_CLIPS,
     .run = rig,
 };

@@ -88,3 +88,4 @@ typedef struct stage {
 
 extern const stage_t polish_stage, animate_stage, render_stage, repair_stage, parts_stage, rig_stage, skin_stage,
     convert_stage, pose_stage, inspect_stage, normalize_stage;
+extern const stage_t retarget_stage;

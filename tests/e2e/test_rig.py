@@ -71,7 +71,7 @@ def test_threads_and_folders_do_not_change_the_bytes(shop, tmp_path, command, ri
 def test_a_rig_is_replaced_with_a_finding(shop):
     before = shop.sample("avian", rigged=True)
     after = shop.call("rig", before)
-    assert "rig_replaced" in after.codes and "animations" not in after.json
+    assert "rig_replaced" in after.codes and len(after.json["animations"]) == len(Glb(before).json["animations"])
     assert not set(after.names) & {name for name in Glb(before).names if "[" in name}
     assert_clean_rig(after)
     assert_same_shape(Glb(before), after)

@@ -172,7 +172,7 @@ TRIAL(rigs, removing_keeps_the_rest_shape)
         const document_t *bare = model_reread(arena, document_remove_rig(arena, rigged, &findings));
         expect_same_shape(arena, rigged, bare);
         EXPECT_NEAR(camera_target(arena, bare), camera_target(arena, rigged), CLOSE);
-        EXPECT_PART(findings_find(&findings, "rig_replaced")->message, "5 joints, and their motion in 1 clip");
+        EXPECT_PART(findings_find(&findings, "rig_replaced")->message, "rig of 5 joints");
         EXPECT_NO_PART(model_saved_json(arena, bare), "JOINTS_0");
         cr_assert(bare->skins.count == 0 && bare->clips.items[0].channel_count == 1);
         cr_expect_str_eq(bare->nodes.items[bare->clips.items[0].channels[0].node].name, "node 11");

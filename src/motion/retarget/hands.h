@@ -1,0 +1,10 @@
+// What the same angles get wrong on a body of another build.
+#pragma once
+
+#include "motion/retarget/pairing.h"
+
+// Hands that come together in the source do so in the target.
+void hands_meet(const pairing_t *pairing, const motion_t *source, motion_t *motion);
+
+// Moves hands and forearms out of the trunk, the head and the thighs, smoothly over time.
+void hands_clear(arena_t *arena, const pairing_t *pairing, motion_t *motion, bool loop);
