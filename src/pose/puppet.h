@@ -63,6 +63,10 @@ static inline bool bone_carries(const puppet_t *puppet, int carrier, int bone) /
     return bone >= carrier && bone < puppet->bones[carrier].end;
 }
 
+// Up to about `most` of the skin's points, for when the outline is too sparse. `document` is the puppet's.
+typedef LIST(skin_point_t) skin_points_t;
+skin_points_t puppet_skin(arena_t *arena, const puppet_t *puppet, const document_t *document, int most);
+
 // The steps of `puppet_of` that follow the bones.
 void puppet_add_flesh(arena_t *arena, puppet_t *puppet, const document_t *document, const known_rig_t *rig);
 void puppet_add_limbs(arena_t *arena, puppet_t *puppet);

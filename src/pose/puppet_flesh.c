@@ -84,6 +84,27 @@ static void outline_skin(arena_t *arena, puppet_t *puppet, const document_t *doc
     arena_close(scratch);
 }
 
+skin_points_t puppet_skin(arena_t *arena, const puppet_t *puppet, const document_t *document, int most)
+{
+    arena_t *scratch = arena_open(arena);
+    const found_skeleton_t found = document_skeleton(scratch, document);
+    skin_points_t points = {0};
+    if (puppet->has_skin && found.joint_count == puppet->bone_count) {
+        const gathered_t gathered = document_gather(scratch, document, NULL);
+        const rig_weights_t weights = document_weights(scratch, document, &gathered, &found);
+        int *bones = NEW(scratch, int, puppet->bone_count);
+        for (int b = 0; b < puppet->bone_count; b++)
+            bones[puppet->bones[b].joint] = b;
+        for (int p = 0; p < gathered.soup.point_count; p += 1 + gathered.soup.point_count / most) {
+            const skin_point_t point = skin_point_of(puppet, &gathered.soup, weights, bones, p);
+            if (point.amounts[0] > 0)
+                PUSH(arena, points, point);
+        }
+    }
+    arena_close(scratch);
+    return points;
+}
+
 static void outline_joints(arena_t *arena, puppet_t *puppet)
 {
     for (int b = 0; b < puppet->bone_count; b++) {

@@ -2,7 +2,7 @@
 #include "motion/animate/action_actor.h"
 #include "motion/animate/action_slump.h"
 
-enum { REACH_ROUNDS = 4 };
+enum { REACH_ROUNDS = 4, MOST_SKIN_POINTS = 20000 };
 static const float STILL = 1e-4f;        // in sizes: a foot that is told to move less in a frame is planted
 static const float LONGEST_LUNGE = 1.5f; // in sizes, forward
 static const float LONGEST_RETREAT = 0.5f;
@@ -101,11 +101,11 @@ static void add_contacts(arena_t *arena, const actor_t *actor, const score_t *sc
     }
 }
 
-static void play(arena_t *arena, const actor_t *actor, const score_t *score, motion_t *motion)
+static void play(arena_t *arena, const document_t *document, const actor_t *actor, const score_t *score, motion_t *motion)
 {
     const puppet_t *puppet = actor->puppet;
     arena_t *scratch = arena_open(arena);
-    slump_t *slump = slump_create(scratch, puppet);
+    slump_t *slump = slump_create(scratch, puppet, track_moves(&actor->body[CONTROL_LIMP]) ? puppet_skin(scratch, puppet, document, MOST_SKIN_POINTS) : (skin_points_t){0});
     posture_t *keyed = posture_at_rest(scratch, puppet);
     bool *planted = NEW(scratch, bool, puppet->limbs.count);
     for (int f = 0; f < motion->frame_count; f++) {
@@ -118,7 +118,7 @@ static void play(arena_t *arena, const actor_t *actor, const score_t *score, mot
         memcpy(keyed, posture, (size_t)puppet->bone_count * sizeof *keyed);
         for (int l = 0; l < puppet->limbs.count; l++)
             planted[l] = actor_footing(actor, &actor->limbs.items[l], time).grounded;
-        slump_advance(slump, posture, planted, track_at(&actor->body[CONTROL_LIMP], time, 0).x, 1 / motion->rate);
+        slump_advance(slump, posture, planted, clamp(track_at(&actor->body[CONTROL_LIMP], time, 0).x, 0, 1), 1 / motion->rate);
         const float left = (float)(motion->frame_count - 1 - f) / motion->rate;
         if (!score->holds && left < RISING)
             posture_blend(puppet, keyed, posture, left / RISING, posture);
@@ -135,7 +135,7 @@ performance_t perform_action(arena_t *arena, const performer_t *performer, const
     if (score.has_phases)
         prepare_strike(arena, performer, script, intent, &score, &actor, &performance.terms);
     score_time_terms(arena, &score, &performance.terms);
-    play(arena, &actor, &score, &performance.motion);
+    play(arena, performer->document, &actor, &score, &performance.motion);
     for (int l = 0; l < actor.limbs.count; l++)
         add_contacts(arena, &actor, &score, l, &performance);
     performance.contacts.loop = score.loop;

@@ -1,9 +1,12 @@
 // Poses a body's trunk, neck and tail from a score.
 #include "motion/animate/action_actor.h"
 
+#include "motion/animate/carriage.h"
+
 static const float SPRAWL = 0.6f;      // a sprawling leg counts as this share of its length high
 static const float LEGLESS = 0.25f;    // the unit of a body with no legs, in sizes
 static const float LEAST_LEAP = 0.35f; // the unit of a leap is no less, in sizes: short legs jump too
+static const float LEVEL_STOOP = 0.4f; // of a trunk that already lies level on two legs
 static const float LEAN = 0.12f;       // of a lunge, in units, that the body makes without its feet
 static const float HOP = 0.2f;         // the height of the hop that makes the rest, as a share of its length
 static const float HIGHEST_HOP = 0.2f; // in units
@@ -57,6 +60,7 @@ actor_t actor_of(arena_t *arena, const performer_t *performer, const score_t *sc
         legs += (float)stands;
     }
     actor.unit = heights > 0 ? heights / legs : LEGLESS * puppet->size;
+    actor.stoop = puppet->plan == PLAN_BIPED ? lerp(LEVEL_STOOP, 1, trunk_uprightness(puppet, performer->stand)) : 1;
     actor.pivot = legs > 0 || puppet->plan != PLAN_AQUATIC ? actor.stand[puppet->pelvis].place
                                                            : posture_balance(puppet, actor.stand);
     return actor;
@@ -74,10 +78,10 @@ void actor_bend(const actor_t *actor, posture_t *posture, int bone, quat turn)
 }
 
 // Only the lean follows the heading.
-static quat headed_turn(const actor_t *actor, vec3 angles)
+static quat headed_turn(const actor_t *actor, vec3 angles, float stoop)
 {
     const vec3 lean = quat_rotate(actor->heading, v3(angles.z, 0, angles.x));
-    return turn_of_angles(v3(lean.z, angles.y, lean.x));
+    return turn_of_angles(v3(lean.z > 0 ? stoop * lean.z : lean.z, angles.y, lean.x));
 }
 
 // A coil swings the chain by its angle, then as far the other way, and leaves the tip facing as it did.
@@ -89,8 +93,9 @@ static void bend_chain(const actor_t *actor, const actor_chain_t *chain, float t
         const float coiling = sinf(2 * PI * along) - sinf(2 * PI * (along - share));
         const vec3 angles =
             v3_step(v3_scale(track_at(&chain->bend, time, along), share), track_at(&chain->coil, time, 0), coiling);
-        const bool is_jaw = actor->puppet->bones[chain->bones[i]].role.part == PART_JAW;
-        actor_bend(actor, posture, chain->bones[i], is_jaw ? turn_of_angles(angles) : headed_turn(actor, angles));
+        const part_t part = actor->puppet->bones[chain->bones[i]].role.part;
+        const quat turn = headed_turn(actor, angles, part == PART_SPINE ? actor->stoop : 1);
+        actor_bend(actor, posture, chain->bones[i], part == PART_JAW ? turn_of_angles(angles) : turn);
     }
 }
 
@@ -110,7 +115,7 @@ vec3 actor_flight(const actor_t *actor, float time)
 static void move_body(const actor_t *actor, float time, posture_t *posture)
 {
     const puppet_t *puppet = actor->puppet;
-    const quat turn = headed_turn(actor, track_at(&actor->body[CONTROL_TURN], time, 0));
+    const quat turn = headed_turn(actor, track_at(&actor->body[CONTROL_TURN], time, 0), actor->stoop);
     const vec3 arm = v3_sub(actor->stand[puppet->pelvis].place, actor->pivot);
     vec3 shift = quat_rotate(actor->heading, v3_scale(track_at(&actor->body[CONTROL_SHIFT], time, 0), actor->unit));
     shift.z += lean_of_lunge(actor) * track_at(&actor->body[CONTROL_LUNGE], time, 0).x;
@@ -139,7 +144,7 @@ static void find_height(const actor_t *actor, float time, posture_t *posture)
     for (int l = 0; l < actor->limbs.count; l++)
         drop = greater(drop, actor_shortfall(actor, &actor->limbs.items[l], time, posture));
     const float room = trunk_height(puppet, posture) - flight.y;
-    drop = lesser(lerp(drop, room, track_at(&actor->body[CONTROL_GROUND], time, 0).x), room);
+    drop = lesser(lerp(drop, room, clamp(track_at(&actor->body[CONTROL_GROUND], time, 0).x, 0, 1)), room);
     posture_move(puppet, posture, puppet->pelvis, v3(0, -drop, 0));
 }
 

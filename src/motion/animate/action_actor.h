@@ -27,6 +27,7 @@ typedef struct {
     LIST(actor_limb_t) limbs;   // as the puppet's
     quat heading;               // turns the shifts, steps and leans
     vec3 pivot;                 // of the body's turn
+    float stoop;                // the share of a forward pitch that the pelvis and the spine take
     float unit;                 // of shifts and steps, in metres
     float lunge;                // metres forward at a `lunge` of 1
 } actor_t;

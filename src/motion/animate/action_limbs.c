@@ -57,6 +57,7 @@ static track_t lengths_of(arena_t *arena, track_t track)
     for (int k = 0; k < track.knots.count; k++)
         track.knots.items[k].value = v3(v3_length(track.knots.items[k].value), 0, 0);
     track.rest = v3(v3_length(track.rest), 0, 0);
+    track.stance = v3(0, 0, 0);
     track.pulses.count = 0;
     return track;
 }
@@ -169,7 +170,7 @@ static void spread_limb(const actor_t *actor, const actor_limb_t *own, float tim
     for (int b = own->limb->first; b >= 0; b = puppet->bones[b].next) {
         const float share = track_at(&own->tracks[CONTROL_SPREAD], time, (float)puppet->bones[b].role.index / bones).x;
         posture_set_bend(puppet, posture, b,
-                         quat_slerp(posture_bend(puppet, posture, b), posture_bend(puppet, actor->spread, b), share));
+                         quat_slerp(posture_bend(puppet, posture, b), posture_bend(puppet, actor->spread, b), clamp(share, 0, 1)));
     }
 }
 

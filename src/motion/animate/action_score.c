@@ -152,6 +152,14 @@ static void read_keys(const reader_t *reader, form_t keys, float end)
     }
 }
 
+static void read_stance(const reader_t *reader, form_t stance)
+{
+    if (stance.json && json_kind(stance.json) != JSON_OBJECT)
+        form_fail(stance, "expected an object in braces");
+    for (json_member_t member = json_first(stance.json); member.key; member = json_next(member))
+        read_part(reader, stance, member.key, (knot_t){.time = -INFINITY});
+}
+
 static void read_pulses(const reader_t *reader, form_t pulses, float end)
 {
     static const char *const keys[] = {"about", "part", "control", "size", "beats", "phase", "travel", "from", "to", NULL};
@@ -224,7 +232,7 @@ static void read_timing(score_t *score, form_t form, const intent_t *intent)
 score_t score_read(arena_t *arena, const script_t *script, const intent_t *intent, findings_t *findings)
 {
     static const char *const keys[] = {VARIANT_KEYS, "seconds",  "phases", "keys",  "pulses",    "delays", "mirror",
-                                       "halves",     "directed", "holds",  "moody", "looseness", NULL};
+                                       "halves",     "directed", "holds",  "moody", "looseness", "stance", NULL};
     const form_t form = script->form, delays = form_field(form, "delays");
     form_allow(form, keys);
     form_allow(delays, subject_names);
@@ -247,5 +255,6 @@ score_t score_read(arena_t *arena, const script_t *script, const intent_t *inten
         add_mirrored_half(arena, &score, end / 2);
     if (form_flag(form, "mirror", false))
         mirror_all(&score);
+    read_stance(&(reader_t){arena, &score, 1}, form_field(form, "stance"));
     return score;
 }

@@ -85,7 +85,7 @@ typedef struct {
 typedef enum { PHASE_ANTICIPATION, PHASE_ACTIVE, PHASE_RECOVERY, PHASE_COUNT } phase_t;
 
 typedef struct {
-    LIST(cue_t) cues; // by time
+    LIST(cue_t) cues; // by time, and then those with a time before 0: the stance, which is added throughout.
     LIST(pulse_t) pulses;
     float delays[SUBJECT_COUNT];                        // of a chain's tip, in seconds as written
     float written[PHASE_COUNT], performed[PHASE_COUNT]; // when each phase ends; all alike if there are no phases
@@ -114,7 +114,7 @@ typedef struct {
     LIST(knot_t) knots; // none if it is never keyed
     LIST(pulse_t) pulses;
     const score_t *score;
-    vec3 rest;
+    vec3 rest, stance;
     float delay;
 } track_t;
 
@@ -125,7 +125,7 @@ vec3 track_at(const track_t *track, float time, float along);
 
 static inline bool track_moves(const track_t *track)
 {
-    return track->knots.count || track->pulses.count;
+    return track->knots.count || track->pulses.count || v3_length(track->stance) > 0;
 }
 
 // For a `turn` or a `bend`: it leans to the left, then tips forward, then turns to the left.

@@ -1,12 +1,13 @@
 #include "motion/animate/action_slump.h"
 
-#include <string.h>
+#include "motion/animate/carriage.h"
 
 enum { SWEEPS = 12, MOST_CONTACTS = 192, MOST_STEPS = 64 };
 static const float STEPS_A_SECOND = 180;
 static const float RELAXING = 0.06f;  // share of its offset that a spring takes back in a step
 static const float SINKING = 0.006f;  // of a limp body in a step, in sizes
 static const float NEAR = 0.02f;      // in sizes: a higher point cannot reach the ground within a step
+static const float WITHIN_FRAME = 0.08f; // and within a frame
 static const float TOUCH = 5e-4f;     // in sizes: a point no deeper is not in the ground
 static const float FASTEST = 0.06f;   // radians a step
 static const float LIGHTEST = 0.004f; // the least moment that a joint is made for, in body weights times sizes
@@ -15,6 +16,7 @@ static const float LIGHTEST = 0.004f; // the least moment that a joint is made f
 static const float sags[PART_COUNT] = {[PART_SPINE] = 0.12f, [PART_NECK] = 0.4f, [PART_HEAD] = 0.4f, [PART_TAIL] = 0.7f,
                                        [PART_ARM] = 1.1f,    [PART_LEG] = 0.8f,  [PART_WING] = 0.9f, [PART_FIN] = 0.4f,
                                        [PART_EXTRA] = 0.4f};
+static const float SHORT_CHAIN = 5; // bones: a longer chain shares their sag
 static const float BODY_SAG = 0.9f;
 static const float DISTAL_SAG = 0.4f; // of a limb's later joints, as a share of its first one's
 
@@ -35,6 +37,8 @@ typedef struct {
 
 struct slump {
     const puppet_t *puppet;
+    puppet_t skinned, near; // the same, with all the points for an outline, and with those that may touch in this frame
+    float *depths; // of the lowest such point of each bone
     const joint_limit_t *limits;
     spring_t *springs;
     posture_t *keyed;
@@ -48,18 +52,23 @@ static vec3 bone_middle(const puppet_t *puppet, const posture_t *posture, int bo
     return bone_point(puppet, posture, bone, v3_lerp(puppet->bones[bone].head, puppet->bones[bone].tip, 0.5f));
 }
 
-slump_t *slump_create(arena_t *arena, const puppet_t *puppet)
+slump_t *slump_create(arena_t *arena, const puppet_t *puppet, skin_points_t skin)
 {
     slump_t *slump = NEW(arena, slump_t, 1);
-    *slump = (slump_t){puppet, limits_of(arena, puppet), NEW(arena, spring_t, puppet->bone_count),
+    *slump = (slump_t){puppet, *puppet, *puppet, NEW(arena, float, puppet->bone_count), limits_of(arena, puppet), NEW(arena, spring_t, puppet->bone_count),
                        .keyed = posture_at_rest(arena, puppet)};
+    slump->skinned.outline.items = skin.items;
+    slump->skinned.outline.count = skin.count;
+    slump->near.outline.items = NEW(arena, skin_point_t, puppet->outline.count + puppet->bone_count);
     for (int b = puppet->pelvis; b < puppet->bones[puppet->pelvis].end; b++) {
         const role_t role = puppet->bones[b].role;
         float moment = 0;
         for (int c = b; c < puppet->bones[b].end; c++)
             moment += puppet->bones[c].mass * v3_distance(bone_middle(puppet, slump->keyed, c), puppet->bones[b].head);
         const bool is_distal = role.part >= PART_ARM && role.part <= PART_FIN && role.index > 0;
-        const float sag = role.use == USE_BONE && !role.digit ? sags[role.part] * (is_distal ? DISTAL_SAG : 1) : 0;
+        const float length = (float)(role.index + chain_count(puppet, b));
+        const float share = (is_distal ? DISTAL_SAG : 1) * lesser(1, SHORT_CHAIN / length);
+        const float sag = role.use == USE_BONE && !role.digit ? sags[role.part] * share : 0;
         slump->springs[b].softness =
             RELAXING * (b == puppet->pelvis ? BODY_SAG : sag) / greater(moment, LIGHTEST * puppet->size);
     }
@@ -145,9 +154,34 @@ static void add_touch(slump_t *slump, touch_t touch)
     *highest = touch.place.y < highest->place.y ? touch : *highest;
 }
 
-static void find_touches(slump_t *slump, const posture_t *posture)
+// The outline's low points and, of a limp body, the lowest of each bone's skin.
+static void find_near(slump_t *slump, const posture_t *posture)
 {
     const puppet_t *puppet = slump->puppet;
+    skin_point_t *near = slump->near.outline.items;
+    for (int b = 0; b < puppet->bone_count; b++)
+        slump->depths[b] = WITHIN_FRAME * puppet->size;
+    for (int p = 0; p < slump->skinned.outline.count && slump->buoyancy > 0; p++) {
+        const int bone = slump->skinned.outline.items[p].bones[0];
+        const float height = outline_point(&slump->skinned, posture, p).y;
+        if (height < slump->depths[bone]) {
+            slump->depths[bone] = height;
+            near[bone] = slump->skinned.outline.items[p];
+        }
+    }
+    int count = 0;
+    for (int b = 0; b < puppet->bone_count; b++)
+        if (slump->depths[b] < WITHIN_FRAME * puppet->size)
+            near[count++] = near[b];
+    for (int p = 0; p < puppet->outline.count; p++)
+        if (outline_point(puppet, posture, p).y < WITHIN_FRAME * puppet->size)
+            near[count++] = puppet->outline.items[p];
+    slump->near.outline.count = count;
+}
+
+static void find_touches(slump_t *slump, const posture_t *posture)
+{
+    const puppet_t *puppet = &slump->near;
     slump->touch_count = 0;
     for (int p = 0; p < puppet->outline.count; p++) {
         touch_t touch = {outline_point(puppet, posture, p), puppet->outline.items[p].bones[0], 0, slump->buoyancy};
@@ -201,7 +235,15 @@ void slump_advance(slump_t *slump, posture_t *posture, const bool *planted, floa
     memcpy(slump->keyed, posture, (size_t)slump->puppet->bone_count * sizeof *posture);
     choose_yielding(slump, planted, limp);
     apply_offsets(slump, posture);
+    find_near(slump, posture);
     int steps = clamp_int((int)lroundf(seconds * STEPS_A_SECOND), 1, MOST_STEPS);
     while (steps > 0 && take_step(slump, posture, limp))
         steps--;
+    bool is_adrift = true;
+    for (int l = 0; l < slump->puppet->limbs.count; l++)
+        is_adrift &= !planted[l];
+    if (is_adrift) {
+        const float lowest = lesser(posture_lowest(slump->puppet, posture), posture_lowest(&slump->skinned, posture));
+        posture_move(slump->puppet, posture, slump->puppet->pelvis, v3(0, greater(-lowest, 0), 0));
+    }
 }

@@ -9,7 +9,8 @@
 
 typedef struct slump slump_t;
 
-slump_t *slump_create(arena_t *arena, const puppet_t *puppet);
+// `skin` may add to the outline, which misses the bulges at the joints of a body that lies on them.
+slump_t *slump_create(arena_t *arena, const puppet_t *puppet, skin_points_t skin);
 
 // Changes the keyed posture of the next frame. At a `limp` of 0 the joints bear no weight, and only what hangs from the
 // trunk gives way. `planted` has an entry a limb: those stay, with all that carries them.

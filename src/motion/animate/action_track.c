@@ -84,6 +84,10 @@ track_t score_track(arena_t *arena, const score_t *score, chain_name_t chain, co
         const cue_t *cue = &score->cues.items[c];
         if (cue->control != control || !names_chain(cue->chain, chain))
             continue;
+        if (cue->knot.time < 0) {
+            track.stance = cue->knot.value;
+            continue;
+        }
         add_knot(arena, &track, (knot_t){cue->knot.time, cue->at_rest ? rest : cue->knot.value, cue->knot.ease});
         leaves_rest |= !cue->at_rest;
     }
@@ -158,7 +162,7 @@ vec3 track_at(const track_t *track, float time, float along)
 {
     const float delay = track->delay * along, end = track->score->written[PHASE_RECOVERY];
     const float late = delay > 0 ? delay * eased(lesser(time, end - time) / (DELAY_FADE * delay)) : 0;
-    vec3 value = keyed_value(track, time - late);
+    vec3 value = v3_add(track->stance, keyed_value(track, time - late));
     for (int p = 0; p < track->pulses.count; p++)
         value = v3_step(value, track->pulses.items[p].size, pulse_at(&track->pulses.items[p], track->score, time, along));
     return value;

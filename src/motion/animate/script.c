@@ -4,8 +4,10 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "body/plan_names.h"
+#include "motion/animate/carriage.h"
 
 enum { CLIP_FILE_VERSION = 1, MOST_VARIANTS = 256, MOST_WORDS = 64 };
+static const float UPRIGHT_TRUNK = 0.3f; // an ape's is more so, and a dinosaur's less
 static const char *const MAKERS[] = {[MAKER_GAIT] = "gait",     [MAKER_FLIGHT] = "flight", [MAKER_WAVE] = "wave",
                                      [MAKER_ACTION] = "action", [MAKER_PROP] = "prop",     NULL};
 
@@ -79,10 +81,16 @@ static bool meets_needs(form_t needs, const performer_t *performer)
 {
     bool meets = true;
     for (int i = 0; i < form_count(needs, MOST_WORDS); i++) {
+        const char *need = json_string(json_at(needs.json, i), "");
         role_t role;
-        if (!role_parse(json_string(json_at(needs.json, i), ""), &role))
-            form_fail(form_item(needs, i), "expected a role, such as \"wing[0].left[0]\"");
-        meets &= performer && puppet_bone(&performer->puppet, role) >= 0;
+        if (text_equal(need, "upright"))
+            meets &= performer && trunk_uprightness(&performer->puppet, performer->stand) > UPRIGHT_TRUNK;
+        else if (text_equal(need, "footless"))
+            meets &= performer && !performer_has_feet(performer);
+        else if (role_parse(need, &role))
+            meets &= performer && puppet_bone(&performer->puppet, role) >= 0;
+        else
+            form_fail(form_item(needs, i), "expected \"upright\", \"footless\" or a role, such as \"wing[0].left[0]\"");
     }
     return meets;
 }
