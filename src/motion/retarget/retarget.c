@@ -11,6 +11,8 @@
 
 static const float NEAR_GROUND = 0.1f;              // in sizes: a body that is higher is in the air
 static const float KEY_ERROR = USUAL_KEY_ERROR / 2; // leaves room for what planting misses
+static const float LOOP_GAP = 0.01f; // in sizes: a take whose ends are further apart only happens to end as it began
+static const float SWAY = 0.1f; // in sizes: hips that end nearer to their start have not travelled
 static const float SAME_SCALE = 1e-4f;
 
 bool clip_fits(arena_t *arena, const pairing_t *pairing, const clip_t *clip)
@@ -122,13 +124,35 @@ typedef struct {
     bool airborne;
 } original_t;
 
+// A loop that stops a frame short gets that frame, and one whose last frame is doubled loses it. A copy keeps its own.
+static bool find_loop(arena_t *arena, const pairing_t *pairing, motion_t *motion)
+{
+    const puppet_t *puppet = &pairing->source->puppet;
+    if (!motion_seems_loop(puppet, motion))
+        return false;
+    const int last = motion->frame_count - 1, surplus = pairing->is_copy ? 0 : loop_surplus(puppet, motion);
+    if (surplus >= 0) {
+        motion->frame_count -= surplus;
+        return frames_apart(puppet, motion, 0, last) < LOOP_GAP * puppet->size;
+    }
+    const vec3 travel = v3_level(v3_sub(motion_frame(motion, last)[puppet->pelvis].place, motion->postures[puppet->pelvis].place));
+    const bool travels = v3_length(travel) > SWAY * puppet->size;
+    const stead_t lap = {.shift = v3_scale(travel, travels ? (float)(last + 1) / (float)last : 0)};
+    const motion_t whole = motion_at_rest(arena, puppet, last + 2, motion->rate);
+    for (int f = 0; f <= last + 1; f++)
+        for (int b = 0; b < puppet->bone_count; b++)
+            motion_frame(&whole, f)[b] = f <= last ? motion_frame(motion, f)[b] : stead_bone(lap, motion->postures[b]);
+    *motion = whole;
+    return true;
+}
+
 static original_t read_original(arena_t *arena, const source_t *source, const pairing_t *pairing, const clip_t *clip,
                                 float rate)
 {
     const puppet_t *puppet = &source->actor.puppet;
     original_t own = {.take = source_take(arena, source, clip, rate)};
     own.motion = motion_of_take(arena, source->actor.document, puppet, &own.take);
-    const bool loop = clip->terms ? clip->terms->loop : motion_seems_loop(puppet, &own.motion);
+    const bool loop = clip->terms ? clip->terms->loop : find_loop(arena, pairing, &own.motion);
     if (!pairing->is_copy && !puppet->has_skin && !clip->terms)
         journey_start_at_origin(arena, puppet, &own.motion, loop);
     own.contacts = source_contacts(arena, &source->actor, &own.motion, clip->terms, loop);
@@ -142,7 +166,7 @@ static void fix_contacts(arena_t *arena, const pairing_t *pairing, const origina
                          motion_t *motion, const contacts_t *contacts)
 {
     const puppet_t *puppet = &pairing->target->puppet;
-    if (contacts->loop && seam_ratio(motion_seam(puppet, motion)) > 1)
+    if (contacts->loop)
         motion_close_loop(arena, puppet, motion);
     if (!pairing->is_copy) {
         hands_meet(pairing, &original->motion, motion);

@@ -79,12 +79,19 @@ take_t source_take(arena_t *arena, const source_t *source, const clip_t *clip, f
     return take;
 }
 
-// Only rotations are taken: bones keep their lengths, and the body its place.
-static const document_t *at_first_frame(arena_t *arena, const document_t *document)
+// Only rotations are taken: bones keep their lengths, and the body its place. Such a frame is made to square the limbs,
+// so a rest pose that is a T already has the better neck and head.
+static const document_t *at_first_frame(arena_t *arena, const actor_t *actor)
 {
+    const document_t *document = actor->document;
+    const puppet_t *puppet = &actor->puppet;
     document_t *posed = document_derive(arena, document);
     pose_t pose = pose_at_rest(arena, document);
     pose_play(&pose, &document->clips.items[0], 0);
+    const bool stands = is_t_pose(puppet, posture_at_rest(arena, puppet));
+    for (int b = 0; b < puppet->bone_count && stands; b++)
+        if (puppet->bones[b].role.part == PART_NECK || puppet->bones[b].role.part == PART_HEAD)
+            pose.locals[puppet->bones[b].node] = document->nodes.items[puppet->bones[b].node].local;
     for (int n = 0; n < posed->nodes.count; n++)
         posed->nodes.items[n].local.rotation = pose.locals[n].rotation;
     return posed;
@@ -112,6 +119,6 @@ source_t source_of(arena_t *arena, const document_t *document, const document_t 
 {
     source_t source = {document, actor_of(arena, rest ? posed_like(arena, document, rest) : document)};
     if (!rest && !source.actor.puppet.has_skin && clip_leads_with_pose(arena, &source, &document->clips.items[0]))
-        source.actor = actor_of(arena, at_first_frame(arena, document));
+        source.actor = actor_of(arena, at_first_frame(arena, &source.actor));
     return source;
 }
