@@ -49,7 +49,7 @@ static const sinew_result_info results[] = {
 typedef struct {
     job_t *job;
     const settings_t *settings;
-    actor_t target;
+    mover_t target;
     document_t *result;
     form_t map;
     json_t *saved_map, *clips;
@@ -102,7 +102,7 @@ static void report_idle_limbs(const session_t *session, const char *file, const 
         if (pair->from < 0 && !pair->ignored && !pair->edited)
             findings_add(session->job->findings, SEVERITY_INFO, "limb_unpaired", "to drive it, pair it in a --map",
                          "%s has no limb for '%s' (%s), which keeps its rest pose", file,
-                         actor_joint_name(pairing->target, bone), role_text(puppet->bones[bone].role).text);
+                         mover_joint_name(pairing->target, bone), role_text(puppet->bones[bone].role).text);
     }
 }
 
@@ -111,7 +111,7 @@ static _Noreturn void refuse_unfit(arena_t *arena, const char *path, const pairi
     fail(arena_context(arena), FAILURE_INPUT,
          "the motion in %s fits no role of this rig. The motion has %s. The rig has %s. Use motion of the rig's plan, "
          "or pair joints yourself with --map",
-         path, actor_describe(arena, pairing->source), actor_describe(arena, pairing->target));
+         path, mover_describe(arena, pairing->source), mover_describe(arena, pairing->target));
 }
 
 static void add_motion(session_t *session, const input_model_t *motion)
@@ -120,7 +120,7 @@ static void add_motion(session_t *session, const input_model_t *motion)
     arena_t *scratch = arena_open(job->scratch);
     const char *file = path_name(motion->path);
     const source_t source = source_of(scratch, motion->document, session->settings->motion_rest);
-    pairing_t pairing = pairing_of(scratch, &source.actor, &session->target);
+    pairing_t pairing = pairing_of(scratch, &source.mover, &session->target);
     if (session->settings->map)
         map_apply(session->map, file, &pairing);
     map_add(job->scratch, session->saved_map, file, &pairing);
@@ -176,7 +176,7 @@ static document_t *retarget(job_t *job)
     const document_t *model = model_to_move(job, settings);
     session_t session = {job,
                          settings,
-                         actor_of(job->scratch, model),
+                         mover_of(job->scratch, model),
                          document_derive(job->arena, model),
                          .saved_map = map_new(job->scratch),
                          .clips = json_put_array(job->scratch, job->results, "clips")};

@@ -11,9 +11,9 @@ typedef struct {
     float spread;
 } layout_t;
 
-static layout_t layout_of(arena_t *arena, const actor_t *actor)
+static layout_t layout_of(arena_t *arena, const mover_t *mover)
 {
-    const puppet_t *puppet = &actor->puppet;
+    const puppet_t *puppet = &mover->puppet;
     const int count = puppet->bone_count;
     layout_t layout = {NEW(arena, vec3, count), NEW(arena, vec3, count), .bones = NEW(arena, int, count)};
     float *sizes = NEW(arena, float, count);
@@ -27,7 +27,7 @@ static layout_t layout_of(arena_t *arena, const actor_t *actor)
             v3_scale(v3_sub(puppet->bones[b].head, layout.centre), 1 / layout.spread);
     }
     for (int j = 0; j < count; j++)
-        for (int above = j; above >= 0; above = actor->rig.found.joints[above].joint.parent)
+        for (int above = j; above >= 0; above = mover->rig.found.joints[above].joint.parent)
             layout.below[above] = v3_lerp(layout.below[above], layout.places[j], 1 / ++sizes[above]);
     return layout;
 }

@@ -16,16 +16,16 @@ form_t map_open(arena_t *arena, const char *path, bytes_t text)
     return map;
 }
 
-static int bone_named(form_t form, const actor_t *actor, const char *side, const char *name)
+static int bone_named(form_t form, const mover_t *mover, const char *side, const char *name)
 {
     if (!name)
         form_fail(form, "a joint's name or role is missing here");
-    const int bone = actor_bone(actor, name);
+    const int bone = mover_bone(mover, name);
     if (bone >= 0)
         return bone;
     spelling_t spelling = {.word = name};
-    for (int b = 0; b < actor->puppet.bone_count; b++)
-        spelling_offer(&spelling, actor_joint_name(actor, b));
+    for (int b = 0; b < mover->puppet.bone_count; b++)
+        spelling_offer(&spelling, mover_joint_name(mover, b));
     form_fail(form, "%s has no joint '%s'; %s", side, name,
               spelling_advice(form.arena, &spelling, "--save-map writes a map to start from"));
 }
@@ -68,11 +68,11 @@ void map_apply(form_t map, const char *file, pairing_t *pairing)
 }
 
 // Its name, unless an earlier joint has that too.
-static const char *bone_label(arena_t *arena, const actor_t *actor, int bone)
+static const char *bone_label(arena_t *arena, const mover_t *mover, int bone)
 {
-    const role_t role = actor->puppet.bones[bone].role;
-    if (actor_bone(actor, actor_joint_name(actor, bone)) == bone)
-        return actor_joint_name(actor, bone);
+    const role_t role = mover->puppet.bones[bone].role;
+    if (mover_bone(mover, mover_joint_name(mover, bone)) == bone)
+        return mover_joint_name(mover, bone);
     return role.part == PART_NONE ? NULL : arena_format(arena, "%s", role_text(role).text);
 }
 

@@ -129,7 +129,7 @@ static void pair_roles(pairing_t *pairing)
         pair_runs(pairing, whole_length(source), whole_length(target));
 }
 
-pairing_t pairing_of(arena_t *arena, const actor_t *source, const actor_t *target)
+pairing_t pairing_of(arena_t *arena, const mover_t *source, const mover_t *target)
 {
     pairing_t pairing = {source, target, .pairs = NEW(arena, pair_t, target->puppet.bone_count)};
     for (int b = 0; b < target->puppet.bone_count; b++)

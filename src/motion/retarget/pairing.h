@@ -1,7 +1,7 @@
 // Which joint of the source drives each joint of the target.
 #pragma once
 
-#include "motion/retarget/actor.h"
+#include "motion/retarget/mover.h"
 
 typedef struct {
     int from;     // a bone of the source; or -1, and then the joint keeps its rest pose under its parent
@@ -20,7 +20,7 @@ typedef struct {
 } similarity_t;
 
 typedef struct {
-    const actor_t *source, *target;
+    const mover_t *source, *target;
     pair_t *pairs; // one a bone of the target
     bool is_copy;  // the two are one skeleton, whatever its names, joint axes, size and place
     similarity_t copy;
@@ -28,7 +28,7 @@ typedef struct {
 
 // Joint for joint between copies of one skeleton; else by roles, and along their length where chains differ in count.
 // Nothing is paired between two plans.
-pairing_t pairing_of(arena_t *arena, const actor_t *source, const actor_t *target);
+pairing_t pairing_of(arena_t *arena, const mover_t *source, const mover_t *target);
 
 // Its first step. Leaves the pairing as it was unless the two are copies.
 void pair_copies(arena_t *arena, pairing_t *pairing);

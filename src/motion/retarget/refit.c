@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "geom/nearest.h"
 #include "motion/polish/keys.h"
-#include "motion/retarget/actor.h"
+#include "motion/retarget/mover.h"
 
 #include <string.h>
 

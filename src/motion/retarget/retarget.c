@@ -12,7 +12,7 @@
 static const float NEAR_GROUND = 0.1f;              // in sizes: a body that is higher is in the air
 static const float KEY_ERROR = USUAL_KEY_ERROR / 2; // leaves room for what planting misses
 static const float LOOP_GAP = 0.01f; // in sizes: a take whose ends are further apart only happens to end as it began
-static const float SWAY = 0.1f; // in sizes: hips that end nearer to their start have not travelled
+static const float SWAY = 0.1f;      // in sizes: hips that end nearer to their start have not travelled
 static const float SAME_SCALE = 1e-4f;
 
 bool clip_fits(arena_t *arena, const pairing_t *pairing, const clip_t *clip)
@@ -31,7 +31,7 @@ bool clip_fits(arena_t *arena, const pairing_t *pairing, const clip_t *clip)
     return false;
 }
 
-static contacts_t source_contacts(arena_t *arena, const actor_t *source, const motion_t *motion,
+static contacts_t source_contacts(arena_t *arena, const mover_t *source, const motion_t *motion,
                                   const clip_terms_t *terms, bool loop)
 {
     if (source->puppet.plan == PLAN_AQUATIC && !terms)
@@ -75,7 +75,7 @@ static void lower_to_ground(const pairing_t *pairing, const motion_t *theirs, fl
 static const char *carry_joint(arena_t *arena, const pairing_t *pairing, const char *name)
 {
     const puppet_t *target = &pairing->target->puppet;
-    for (int from = name ? actor_bone(pairing->source, name) : -1; from >= 0;
+    for (int from = name ? mover_bone(pairing->source, name) : -1; from >= 0;
          from = pairing->source->puppet.bones[from].parent)
         for (int b = target->bone_count - 1; b >= 0; b--)
             if (pairing->pairs[b].from == from && target->bones[b].role.part != PART_NONE)
@@ -135,7 +135,8 @@ static bool find_loop(arena_t *arena, const pairing_t *pairing, motion_t *motion
         motion->frame_count -= surplus;
         return frames_apart(puppet, motion, 0, last) < LOOP_GAP * puppet->size;
     }
-    const vec3 travel = v3_level(v3_sub(motion_frame(motion, last)[puppet->pelvis].place, motion->postures[puppet->pelvis].place));
+    const vec3 travel =
+        v3_level(v3_sub(motion_frame(motion, last)[puppet->pelvis].place, motion->postures[puppet->pelvis].place));
     const bool travels = v3_length(travel) > SWAY * puppet->size;
     const stead_t lap = {.shift = v3_scale(travel, travels ? (float)(last + 1) / (float)last : 0)};
     const motion_t whole = motion_at_rest(arena, puppet, last + 2, motion->rate);
@@ -149,13 +150,13 @@ static bool find_loop(arena_t *arena, const pairing_t *pairing, motion_t *motion
 static original_t read_original(arena_t *arena, const source_t *source, const pairing_t *pairing, const clip_t *clip,
                                 float rate)
 {
-    const puppet_t *puppet = &source->actor.puppet;
+    const puppet_t *puppet = &source->mover.puppet;
     original_t own = {.take = source_take(arena, source, clip, rate)};
-    own.motion = motion_of_take(arena, source->actor.document, puppet, &own.take);
+    own.motion = motion_of_take(arena, source->mover.document, puppet, &own.take);
     const bool loop = clip->terms ? clip->terms->loop : find_loop(arena, pairing, &own.motion);
     if (!pairing->is_copy && !puppet->has_skin && !clip->terms)
         journey_start_at_origin(arena, puppet, &own.motion, loop);
-    own.contacts = source_contacts(arena, &source->actor, &own.motion, clip->terms, loop);
+    own.contacts = source_contacts(arena, &source->mover, &own.motion, clip->terms, loop);
     own.airborne = clip->terms
                        ? clip->terms->airborne
                        : puppet->plan == PLAN_AQUATIC || (puppet->plan == PLAN_AVIAN && !own.contacts.spans.count);

@@ -29,7 +29,7 @@ static motion_t opening_of(arena_t *arena, const source_t *source, const clip_t 
 {
     const float start = first_key(clip), end = start + (FRAMES_COMPARED - 1) / clip_frame_rate(clip);
     const take_t take = sample(arena, source->document, clip, start, end, FRAMES_COMPARED);
-    return motion_of_take(arena, source->actor.document, &source->actor.puppet, &take);
+    return motion_of_take(arena, source->mover.document, &source->mover.puppet, &take);
 }
 
 // Travel aside.
@@ -56,7 +56,7 @@ static bool is_t_pose(const puppet_t *puppet, const posture_t *posture)
 
 bool clip_leads_with_pose(arena_t *arena, const source_t *source, const clip_t *clip)
 {
-    const puppet_t *puppet = &source->actor.puppet;
+    const puppet_t *puppet = &source->mover.puppet;
     if (!puppet->bone_count || (clip_duration(clip) - first_key(clip)) * clip_frame_rate(clip) < FRAMES_COMPARED)
         return false;
     arena_t *scratch = arena_open(arena);
@@ -81,10 +81,10 @@ take_t source_take(arena_t *arena, const source_t *source, const clip_t *clip, f
 
 // Only rotations are taken: bones keep their lengths, and the body its place. Such a frame is made to square the limbs,
 // so a rest pose that is a T already has the better neck and head.
-static const document_t *at_first_frame(arena_t *arena, const actor_t *actor)
+static const document_t *at_first_frame(arena_t *arena, const mover_t *mover)
 {
-    const document_t *document = actor->document;
-    const puppet_t *puppet = &actor->puppet;
+    const document_t *document = mover->document;
+    const puppet_t *puppet = &mover->puppet;
     document_t *posed = document_derive(arena, document);
     pose_t pose = pose_at_rest(arena, document);
     pose_play(&pose, &document->clips.items[0], 0);
@@ -117,8 +117,8 @@ static const document_t *posed_like(arena_t *arena, const document_t *document, 
 
 source_t source_of(arena_t *arena, const document_t *document, const document_t *rest)
 {
-    source_t source = {document, actor_of(arena, rest ? posed_like(arena, document, rest) : document)};
-    if (!rest && !source.actor.puppet.has_skin && clip_leads_with_pose(arena, &source, &document->clips.items[0]))
-        source.actor = actor_of(arena, at_first_frame(arena, &source.actor));
+    source_t source = {document, mover_of(arena, rest ? posed_like(arena, document, rest) : document)};
+    if (!rest && !source.mover.puppet.has_skin && clip_leads_with_pose(arena, &source, &document->clips.items[0]))
+        source.mover = mover_of(arena, at_first_frame(arena, &source.mover));
     return source;
 }

@@ -1,11 +1,11 @@
 // Reads the motion in a file, whatever state its rest pose is in.
 #pragma once
 
-#include "motion/retarget/actor.h"
+#include "motion/retarget/mover.h"
 
 typedef struct {
     const document_t *document; // as it was read
-    actor_t actor;              // in the best rest pose that is to be had; its document has the same nodes
+    mover_t mover;              // in the best rest pose that is to be had; its document has the same nodes
 } source_t;
 
 // `rest`, unless NULL, has the same skeleton, by name, in a good pose. Failing that, a first frame that stands apart

@@ -40,9 +40,9 @@ static void aim_limb(const transfer_t *transfer, const puppet_limb_t *limb)
     }
 }
 
-static quat turn_from_stance(const actor_t *actor, const posture_t *posture, int bone)
+static quat turn_from_stance(const mover_t *mover, const posture_t *posture, int bone)
 {
-    return quat_multiply(posture[bone].turn, quat_inverse(actor->stance[bone].turn));
+    return quat_multiply(posture[bone].turn, quat_inverse(mover->stance[bone].turn));
 }
 
 static void turn_bones(const transfer_t *transfer, const posture_t *from, posture_t *to)
@@ -103,7 +103,7 @@ static vec3 centre_of(const puppet_t *puppet, const posture_t *posture)
 // All legs must cover the same ground, so the shortest set the stride.
 static float stride_scale(const transfer_t *transfer)
 {
-    const actor_t *source = transfer->pairing->source;
+    const mover_t *source = transfer->pairing->source;
     const puppet_t *target = &transfer->pairing->target->puppet;
     float least = INFINITY, mean = 0, count = 0, lengths[2];
     for (int i = 0; i < target->limbs.count; i++) {
@@ -148,7 +148,7 @@ float transfer_scale(arena_t *arena, const pairing_t *pairing)
 
 static void place_body(const transfer_t *transfer, const posture_t *from, posture_t *to)
 {
-    const actor_t *source = transfer->pairing->source;
+    const mover_t *source = transfer->pairing->source;
     const puppet_t *target = &transfer->pairing->target->puppet;
     vec3 moved = v3_sub(centre_of(&source->puppet, from), centre_of(&source->puppet, source->stance));
     moved.y -= transfer->floor;
@@ -159,7 +159,7 @@ static void place_body(const transfer_t *transfer, const posture_t *from, postur
 // The leg spans what the source's does, to scale, and also what sets the two apart in their stances.
 static void reach_for_step(const transfer_t *transfer, const puppet_limb_t *limb, const posture_t *from, posture_t *to)
 {
-    const actor_t *source = transfer->pairing->source;
+    const mover_t *source = transfer->pairing->source;
     const puppet_t *target = &transfer->pairing->target->puppet;
     const puppet_limb_t *other = paired_limb(transfer->pairing, limb);
     if (!other || !is_leg(target, limb))
@@ -240,9 +240,9 @@ static float roll_at(const puppet_t *puppet, const posture_t *posture, int bone,
 }
 
 // An upper bone's twist joint holds back that bone's own roll, and a lower bone's follows the hand's or the foot's.
-static void drive_twist(const actor_t *actor, int twist, motion_t *motion)
+static void drive_twist(const mover_t *mover, int twist, motion_t *motion)
 {
-    const puppet_t *puppet = &actor->puppet;
+    const puppet_t *puppet = &mover->puppet;
     role_t role = puppet->bones[twist].role;
     role.use = USE_BONE;
     role.twist = 0;
@@ -252,7 +252,7 @@ static void drive_twist(const actor_t *actor, int twist, motion_t *motion)
     const puppet_bone_t *bone = &puppet->bones[served];
     const vec3 axis = v3_toward(bone->head, bone->tip);
     const float share = segment_fraction(puppet->bones[twist].head, bone->head, bone->tip);
-    const int holder = actor->rig.found.joints[puppet->bones[bone->next].joint].joint.parent;
+    const int holder = mover->rig.found.joints[puppet->bones[bone->next].joint].joint.parent;
     if (!role.index && holder == puppet->bones[twist].joint) // the second half of a split bone
         return;
     for (int f = 0; f < motion->frame_count; f++) {

@@ -1,4 +1,4 @@
-#include "motion/retarget/actor.h"
+#include "motion/retarget/mover.h"
 
 #include "base/text.h"
 #include "body/plan_names.h"
@@ -23,27 +23,27 @@ void posture_shift(const puppet_t *puppet, posture_t *posture, vec3 shift)
     posture_move(puppet, posture, top, shift);
 }
 
-static stance_t take_stance(arena_t *arena, const actor_t *actor)
+static stance_t take_stance(arena_t *arena, const mover_t *mover)
 {
     gathered_t gathered = {0};
     rig_weights_t weights = {0};
-    if (actor->puppet.has_skin) {
-        gathered = document_gather(arena, actor->document, NULL);
-        weights = document_weights(arena, actor->document, &gathered, &actor->rig.found);
+    if (mover->puppet.has_skin) {
+        gathered = document_gather(arena, mover->document, NULL);
+        weights = document_weights(arena, mover->document, &gathered, &mover->rig.found);
     }
-    stance_t stance = stance_read(arena, &actor->rig, gathered.soup.points, gathered.soup.point_count, weights);
+    stance_t stance = stance_read(arena, &mover->rig, gathered.soup.points, gathered.soup.point_count, weights);
     stance_take(&stance, stance.plan == PLAN_BIPED ? REST_T : REST_NEUTRAL);
     return stance;
 }
 
-static const posture_t *stance_posture(arena_t *arena, const actor_t *actor)
+static const posture_t *stance_posture(arena_t *arena, const mover_t *mover)
 {
-    const puppet_t *puppet = &actor->puppet;
+    const puppet_t *puppet = &mover->puppet;
     posture_t *posture = posture_at_rest(arena, puppet);
     if (puppet->bones[puppet->pelvis].role.part != PART_SPINE || puppet->plan == PLAN_CHAIN)
         return posture;
     arena_t *scratch = arena_open(arena);
-    const stance_t stance = take_stance(scratch, actor);
+    const stance_t stance = take_stance(scratch, mover);
     const vec3 *axes = puppet->basis.axes;
     const quat squaring = quat_from_axes(direction_into(&stance.basis, axes[0]), direction_into(&stance.basis, axes[1]),
                                          direction_into(&stance.basis, axes[2]));
@@ -55,28 +55,28 @@ static const posture_t *stance_posture(arena_t *arena, const actor_t *actor)
     return posture;
 }
 
-actor_t actor_of(arena_t *arena, const document_t *document)
+mover_t mover_of(arena_t *arena, const document_t *document)
 {
-    actor_t actor = {document, .rig = recover_rig(arena, document)};
-    if (actor.rig.found.joint_count) {
-        actor.puppet = puppet_of(arena, document, &actor.rig);
-        actor.stance = stance_posture(arena, &actor);
+    mover_t mover = {document, .rig = recover_rig(arena, document)};
+    if (mover.rig.found.joint_count) {
+        mover.puppet = puppet_of(arena, document, &mover.rig);
+        mover.stance = stance_posture(arena, &mover);
     }
-    return actor;
+    return mover;
 }
 
-const char *actor_joint_name(const actor_t *actor, int bone)
+const char *mover_joint_name(const mover_t *mover, int bone)
 {
-    return actor->rig.found.joints[actor->puppet.bones[bone].joint].joint.name;
+    return mover->rig.found.joints[mover->puppet.bones[bone].joint].joint.name;
 }
 
-int actor_bone(const actor_t *actor, const char *name)
+int mover_bone(const mover_t *mover, const char *name)
 {
-    for (int b = 0; b < actor->puppet.bone_count; b++)
-        if (text_equal(actor_joint_name(actor, b), name))
+    for (int b = 0; b < mover->puppet.bone_count; b++)
+        if (text_equal(mover_joint_name(mover, b), name))
             return b;
     role_t role;
-    return role_parse(name, &role) ? puppet_bone(&actor->puppet, role) : -1;
+    return role_parse(name, &role) ? puppet_bone(&mover->puppet, role) : -1;
 }
 
 static const char *describe_chain(arena_t *arena, const puppet_t *puppet, int first)
@@ -91,16 +91,16 @@ static const char *describe_chain(arena_t *arena, const puppet_t *puppet, int fi
     return count > 1 ? arena_format(arena, "%s (%d)", role.text, count) : arena_format(arena, "%s", role.text);
 }
 
-const char *actor_describe(arena_t *arena, const actor_t *actor)
+const char *mover_describe(arena_t *arena, const mover_t *mover)
 {
-    const puppet_t *puppet = &actor->puppet;
+    const puppet_t *puppet = &mover->puppet;
     if (!puppet->bone_count)
         return "no skeleton";
     const char *text = arena_format(arena, "the plan %s, with", plan_name(puppet->plan)), *comma = "";
     for (int b = 0, named = 0; b < puppet->bone_count; b++) {
         const role_t role = puppet->bones[b].role;
         if (puppet->plan == PLAN_CHAIN && named++ < MOST_NAMED)
-            text = arena_format(arena, "%s%s '%s'", text, comma, actor_joint_name(actor, b));
+            text = arena_format(arena, "%s%s '%s'", text, comma, mover_joint_name(mover, b));
         else if (puppet->plan != PLAN_CHAIN && role.part > PART_ROOT && role.part != PART_EXTRA && !role.index &&
                  !role.digit && role.use == USE_BONE)
             text = arena_format(arena, "%s%s %s", text, comma, describe_chain(arena, puppet, b));
