@@ -21,7 +21,7 @@ LIMITS = {"slide": 0.5, "sinking": 0.5, "seam": 1.0}
 
 def polish(sinew: str, model: str, output: Path, options: list[str]) -> Any:
     done = subprocess.run([sinew, "polish", model, "-o", output, "--json", *options], capture_output=True, check=True)
-    return json.loads(done.stdout)["results"]
+    return json.loads(done.stdout)
 
 
 def measure(path: Path) -> dict[str, list[tuple[float, str]]]:

@@ -10,6 +10,7 @@ static const float SLOW = 0.35f;       // of a sole that may be planted, under a
 static const float STILL = 0.12f;      // of one that surely is
 static const float SKID = 0.6f;        // the share of the body's speed that a planted sole may have besides
 static const float FLOOR_SHARE = 0.2f; // of the frames, in which the lowest sole is under the floor
+static const float FEWEST_LOW = 0.25f; // low soles a frame, to tell a pace from
 static const float FLICKER = 0.04f;    // seconds: a shorter contact, or break in one, is noise
 
 // One limb from each frame to the next.
@@ -82,26 +83,37 @@ static float find_floor(arena_t *arena, const survey_t *survey)
     return lesser(quantile_of(heights, survey->steps, 0.5f), 0); // feet that dip for a while do not move the floor
 }
 
-// The velocity that the lowest foot mostly has, or zero if it has none.
+// A walk that was keyed by hand often eases its feet in and out, so only their way tells that they push.
+static bool goes_with(vec3 velocity, vec3 drift)
+{
+    return v3_dot(velocity, drift) > (1 - SKID) * v3_length(drift) * greater(v3_length(drift), v3_length(velocity));
+}
+
+// The velocity that feet mostly have in the lower half of their paths, or zero if they go no one way.
 static vec3 find_drift(arena_t *arena, const survey_t *survey, float floor)
 {
-    float *across = NEW(arena, float, survey->steps), *along = NEW(arena, float, survey->steps);
+    const size_t most = (size_t)survey->steps * (size_t)survey->puppet->limbs.count;
+    float *across = NEW(arena, float, most), *along = NEW(arena, float, most);
+    vec3 *velocities = NEW(arena, vec3, most);
     int count = 0, agreeing = 0;
-    for (int f = 0; f < survey->steps; f++) {
-        const sole_path_t *path = &survey->paths[lowest_leg(survey, f)];
-        across[count] = path->velocities[f].x;
-        along[count] = path->velocities[f].z;
-        count += path->heights[f] < floor + LOW * survey->leg;
+    for (int l = 0; l < survey->puppet->limbs.count; l++) {
+        const sole_path_t *path = &survey->paths[l];
+        if (!path->heights)
+            continue;
+        const float middle = quantile_of(COPY(arena, float, path->heights, survey->steps), survey->steps, 0.5f);
+        for (int f = 0; f < survey->steps; f++)
+            if (path->heights[f] <= lesser(middle, floor + LOW * survey->leg)) {
+                across[count] = path->velocities[f].x;
+                along[count] = path->velocities[f].z;
+                velocities[count++] = path->velocities[f];
+            }
     }
-    if (!count)
+    if ((float)count < FEWEST_LOW * (float)survey->steps)
         return v3(0, 0, 0);
     const vec3 drift = v3(quantile_of(across, count, 0.5f), 0, quantile_of(along, count, 0.5f));
-    for (int f = 0; f < survey->steps; f++) {
-        const sole_path_t *path = &survey->paths[lowest_leg(survey, f)];
-        agreeing += path->heights[f] < floor + LOW * survey->leg &&
-                    v3_distance(path->velocities[f], drift) < SKID * v3_length(drift);
-    }
-    return 5 * agreeing >= 2 * count && v3_length(drift) > STILL * survey->leg ? drift : v3(0, 0, 0);
+    for (int i = 0; i < count; i++)
+        agreeing += goes_with(velocities[i], drift);
+    return 5 * agreeing >= 3 * count && v3_length(drift) > STILL * survey->leg ? drift : v3(0, 0, 0);
 }
 
 // One limb's steps, which in a loop are counted round.
@@ -124,6 +136,8 @@ static treads_t treads_of(arena_t *arena, const survey_t *survey, int limb, cons
         treads.speeds[f] = v3_distance(path->velocities[f], drift);
         treads.planted[f] = path->heights[f] < contacts->floor + LOW * survey->leg &&
                             treads.speeds[f] < greater(SLOW * survey->leg, SKID * v3_length(body));
+        treads.planted[f] |= v3_length(drift) > 0 && path->heights[f] < contacts->floor + LIFTED * survey->leg &&
+                             goes_with(path->velocities[f], drift);
         if (!treads.planted[f])
             continue;
         for (int between = last + 1; last >= 0 && f - last - 1 <= flicker && between < f; between++)

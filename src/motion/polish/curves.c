@@ -9,6 +9,7 @@ enum { LONGEST_SPIKE = 2, FEWEST_FRAMES = 12 };
 static const float SPREAD_TIME = 0.12f; // seconds either side of a jump
 static const float SMOOTH_TIME = 0.05f; // seconds either side of a frame that is smoothed
 static const float IMPACT = 4;          // standard deviations of jitter from which a corner is meant
+static const float SHAKE = 0.04f;       // radians: so much jitter is a shiver that is meant
 static const float ASTRAY = 0.1f;       // in sizes: the least that a stray first frame lies from the second
 static const float ASTRAY_STEPS = 6;    // and in steps like the next
 
@@ -97,7 +98,7 @@ static vec3 to_parabola(const track_t *track, int frame, int reach)
 
 static bool mend_noise(arena_t *arena, const curve_t *curve)
 {
-    const float noise = track_noise(arena, &curve->track);
+    const float jitter = track_noise(arena, &curve->track), noise = jitter < SHAKE ? jitter : 0;
     const int reach = frames_in(curve->joints, SMOOTH_TIME) + 1, count = curve->track.count;
     for (int f = 0; f < count && noise > 0; f++) {
         const vec3 change = to_parabola(&curve->track, f,

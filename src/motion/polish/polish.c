@@ -11,6 +11,7 @@
 enum { ROUNDS = 3, FEWEST_FRAMES = 3 }; // of closing a loop and planting, each of which disturbs the other
 static const float UNSEEN = 0.002f;     // in sizes: a slide or a depth that is left alone
 static const float BURIED = 0.3f;       // in sizes: a body that goes deeper under the floor means to
+static const float PLAIN_POP = 0.35f;   // radians: a pop that anyone sees
 static const float SLOWEST = 0.02f;     // in sizes a second: a body that goes slower stands
 
 typedef struct {
@@ -57,13 +58,15 @@ static contacts_t contacts_of(const draft_t *draft)
 static void guess_terms(const polisher_t *polisher)
 {
     static const char *const AIRBORNE[] = {"fly", "flight", "glide", "hover", "swim", "flap", NULL};
-    static const char *const LOOPS[] = {"idle", "loop",   "cycle", "walk", "run",   "sprint",
-                                        "trot", "gallop", "fly",   "swim", "dance", NULL};
+    static const char *const LOOPS[] = {"idle",   "loop", "cycle", "walk",  "run",  "sprint", "trot",
+                                        "gallop", "fly",  "flap",  "glide", "swim", "dance",  NULL};
+    static const char *const ONCE[] = {"hit", "jump", "attack", "death", "start", "stop", "_to", NULL};
     draft_t *draft = polisher->draft;
     if (draft->terms.travel != TRAVEL_UNKNOWN)
         return;
     draft->terms.airborne |= name_has(polisher, AIRBORNE);
-    if (!draft->terms.loop && !draft->states_loop && motion_seems_loop(polisher->puppet, &draft->motion))
+    if (!draft->terms.loop && !draft->states_loop && !name_has(polisher, ONCE) &&
+        motion_seems_loop(polisher->puppet, &draft->motion))
         draft->terms.loop = name_has(polisher, LOOPS) || v3_length(contacts_of(draft).pace.velocity) > 0;
 }
 
@@ -84,6 +87,20 @@ static clip_flaws_t flaws_of(const draft_t *draft, const contacts_t *contacts)
                           contacts->loop ? seam_ratio(motion_seam(puppet, &motion)) : 0,
                           stays ? v3_length(v3_level(v3_sub(end, motion.postures[puppet->pelvis].place))) : 0,
                           motion_duration(&motion)};
+}
+
+static float worst_pop(const draft_t *draft)
+{
+    return motion_pops(draft->arena, draft->puppet, &draft->motion, draft->terms.loop).worst;
+}
+
+// A joint that swings right through its limit would jump from one side to the other, which is worse.
+static void keep_limits(draft_t *draft)
+{
+    const motion_t before = motion_copy(draft->arena, &draft->motion);
+    const float pop = worst_pop(draft);
+    if (motion_clamp(draft->arena, draft->puppet, &draft->motion) > 0 && worst_pop(draft) > pop)
+        draft->motion = before;
 }
 
 static void mend_curves(const polisher_t *polisher)
@@ -192,9 +209,14 @@ static void mend_contacts(const polisher_t *polisher, contacts_t contacts)
     motion_raise(puppet, &draft->motion, -floor);
     contacts.floor = 0;
     float flaw = ground_flaw(puppet, &draft->motion, &contacts);
+    const float pop = worst_pop(draft);
     for (int round = 0; round < ROUNDS && flaw > (round ? MOST_FLAW - UNSEEN / 2 : UNSEEN) * puppet->size; round++) {
         const motion_t before = motion_copy(draft->arena, &draft->motion);
         plant(draft->arena, puppet, &draft->motion, &contacts);
+        for (int i = 0; i < ROUNDS && worst_pop(draft) > pop; i++) { // a knee has snapped
+            motion_mend_pops(draft->arena, puppet, &draft->motion, contacts.loop);
+            plant(draft->arena, puppet, &draft->motion, &contacts);
+        }
         if (contacts.loop && seam_ratio(motion_seam(puppet, &draft->motion)) > 1)
             close_seam(polisher);
         const float left = ground_flaw(puppet, &draft->motion, &contacts);
@@ -264,7 +286,7 @@ polish_report_t draft_polish(draft_t *draft, const char *name, const polish_wish
         close_seam(&polisher);
         retime(&polisher);
         if (!wishes->skips[MEND_LIMITS])
-            motion_clamp(draft->arena, draft->puppet, &draft->motion);
+            keep_limits(draft);
         contacts = contacts_of(draft);
         mend_contacts(&polisher, contacts);
         set_travel(&polisher, &contacts);
@@ -273,6 +295,11 @@ polish_report_t draft_polish(draft_t *draft, const char *name, const polish_wish
     }
     report.after = flaws_of(draft, &contacts);
     report.contacts = contacts.spans.count;
+    if (report.after.pops.worst > greater(report.before.pops.worst, PLAIN_POP))
+        findings_add(
+            findings, SEVERITY_WARNING, "joint_pops", "if it looks worse than the slide did, give --skip contacts",
+            "in '%s', a joint now turns by %d degrees in frame %d", name, (int)(report.after.pops.worst * 180 / PI),
+            (int)roundf(report.after.pops.time * draft->motion.rate));
     report_left(&polisher, report.after.slide, "foot_slides", "slides",
                 "correct its footsteps or its speed in --contract");
     report_left(&polisher, report.after.penetration, "under_ground", "goes under the ground",
