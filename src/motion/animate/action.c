@@ -1,12 +1,15 @@
 // Performs the key poses of a clip file: an idle, an attack, a fall.
 #include "motion/animate/action_actor.h"
 #include "motion/animate/action_slump.h"
+#include "motion/polish/easing.h"
 
 enum { REACH_ROUNDS = 4, MOST_SKIN_POINTS = 20000 };
 static const float STILL = 1e-4f;        // in sizes: a foot that is told to move less in a frame is planted
 static const float LONGEST_LUNGE = 1.5f; // in sizes, forward
 static const float LONGEST_RETREAT = 0.5f;
 static const float REACH_TOLERANCE = 0.02f; // in sizes
+static const float STILLING = 0.4f;         // seconds at the end of a held pose over which all comes to a stop
+static const float CALMING = 0.1f; // seconds
 static const float RISING = 0.15f;          // seconds at the end over which joints that gave way return to their keys
 
 static float frame_time(const score_t *score, const motion_t *motion, int frame)
@@ -66,8 +69,8 @@ static void prepare_strike(arena_t *arena, const performer_t *performer, const s
     terms->reach = fit_reach(arena, actor, score, bone, intent);
     if (intent->reach > 0 && fabsf(terms->reach - intent->reach) > REACH_TOLERANCE * puppet->size)
         findings_add(performer->findings, SEVERITY_WARNING, "reach_missed",
-                     "ask for a reach nearer to that, or let the game move the body",
-                     "'%s' reaches %.2f m, not %.2f m", intent->name, terms->reach, intent->reach);
+                     "ask for a reach nearer to that, or let the game move the body", "'%s' reaches %.2f m, not %.2f m",
+                     intent->name, terms->reach, intent->reach);
 }
 
 // Whether the foot is on the ground in this frame, and stays there in the next.
@@ -79,7 +82,8 @@ static bool stays(const actor_t *actor, const score_t *score, const motion_t *mo
 }
 
 // In a loop, a foot that is down at both ends has one contact, which runs round.
-static void add_contacts(arena_t *arena, const actor_t *actor, const score_t *score, int limb, performance_t *performance)
+static void add_contacts(arena_t *arena, const actor_t *actor, const score_t *score, int limb,
+                         performance_t *performance)
 {
     contacts_t *contacts = &performance->contacts;
     const int lap = performance->motion.frame_count - 1, start = contacts->spans.count;
@@ -101,28 +105,69 @@ static void add_contacts(arena_t *arena, const actor_t *actor, const score_t *sc
     }
 }
 
-static void play(arena_t *arena, const document_t *document, const actor_t *actor, const score_t *score, motion_t *motion)
+// Returns whether any is planted.
+static bool find_planted(const actor_t *actor, float time, bool *planted)
+{
+    bool any = false;
+    for (int l = 0; l < actor->limbs.count; l++) {
+        planted[l] = actor_footing(actor, &actor->limbs.items[l], time).grounded;
+        any |= planted[l];
+    }
+    return any;
+}
+
+// Contacts come and go from frame to frame, and would make a lying body shiver.
+static void calm_gives(arena_t *arena, const motion_t *motion, vec3 *gives, size_t width)
+{
+    float *values = NEW(arena, float, motion->frame_count);
+    for (size_t i = 0; i < 3 * width; i++) {
+        for (int f = 0; f < motion->frame_count; f++)
+            values[f] = gives[(size_t)f * width + i / 3].at[i % 3];
+        values_blur(arena, motion, false, CALMING, values);
+        for (int f = 0; f < motion->frame_count; f++)
+            gives[(size_t)f * width + i / 3].at[i % 3] = values[f];
+    }
+}
+
+static void give_way(arena_t *arena, const document_t *document, const actor_t *actor, const score_t *score,
+                     motion_t *motion)
 {
     const puppet_t *puppet = actor->puppet;
-    arena_t *scratch = arena_open(arena);
-    slump_t *slump = slump_create(scratch, puppet, track_moves(&actor->body[CONTROL_LIMP]) ? puppet_skin(scratch, puppet, document, MOST_SKIN_POINTS) : (skin_points_t){0});
-    posture_t *keyed = posture_at_rest(scratch, puppet);
-    bool *planted = NEW(scratch, bool, puppet->limbs.count);
+    const track_t *limp = &actor->body[CONTROL_LIMP];
+    const size_t width = (size_t)puppet->bone_count + 1;
+    slump_t *slump = slump_create(
+        arena, puppet, track_moves(limp) ? puppet_skin(arena, puppet, document, MOST_SKIN_POINTS) : (skin_points_t){0});
+    bool *planted = NEW(arena, bool, puppet->limbs.count);
+    vec3 *gives = NEW(arena, vec3, width * (size_t)motion->frame_count);
+    for (int f = 1; f < motion->frame_count; f++) {
+        checkpoint(arena_context(arena), "settling", (double)f / motion->frame_count);
+        const float time = frame_time(score, motion, f), left = (float)(motion->frame_count - 1 - f) / motion->rate;
+        (void)find_planted(actor, time, planted);
+        const yield_t yield = {planted, clamp(track_at(limp, time, 0).x, 0, 1),
+                               score->holds ? square(lesser(left / STILLING, 1)) : 1};
+        slump_advance(slump, motion_frame(motion, f), yield, 1 / motion->rate, gives + (size_t)f * width);
+    }
+    calm_gives(arena, motion, gives, width);
+    for (int f = 1; f < motion->frame_count; f++) {
+        posture_t *posture = motion_frame(motion, f);
+        const float left = (float)(motion->frame_count - 1 - f) / motion->rate;
+        slump_impose(slump, gives + (size_t)f * width, score->holds ? 1 : 1 - fade_out(left / RISING), posture);
+        if (!find_planted(actor, frame_time(score, motion, f), planted))
+            posture_move(puppet, posture, puppet->pelvis, v3(0, greater(-slump_lowest(slump, posture), 0), 0));
+    }
+}
+
+static void play(arena_t *arena, const document_t *document, const actor_t *actor, const score_t *score,
+                 motion_t *motion)
+{
     for (int f = 0; f < motion->frame_count; f++) {
         checkpoint(arena_context(arena), "posing", (double)f / motion->frame_count);
-        const float time = frame_time(score, motion, f);
-        posture_t *posture = motion_frame(motion, f);
-        actor_pose(actor, time, posture);
-        if (puppet->plan == PLAN_CHAIN || f == 0)
-            continue;
-        memcpy(keyed, posture, (size_t)puppet->bone_count * sizeof *keyed);
-        for (int l = 0; l < puppet->limbs.count; l++)
-            planted[l] = actor_footing(actor, &actor->limbs.items[l], time).grounded;
-        slump_advance(slump, posture, planted, clamp(track_at(&actor->body[CONTROL_LIMP], time, 0).x, 0, 1), 1 / motion->rate);
-        const float left = (float)(motion->frame_count - 1 - f) / motion->rate;
-        if (!score->holds && left < RISING)
-            posture_blend(puppet, keyed, posture, left / RISING, posture);
+        actor_pose(actor, frame_time(score, motion, f), motion_frame(motion, f));
     }
+    if (actor->puppet->plan == PLAN_CHAIN)
+        return;
+    arena_t *scratch = arena_open(arena);
+    give_way(scratch, document, actor, score, motion);
     arena_close(scratch);
 }
 

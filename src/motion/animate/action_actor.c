@@ -56,7 +56,8 @@ actor_t actor_of(arena_t *arena, const performer_t *performer, const score_t *sc
         const puppet_limb_t *limb = &puppet->limbs.items[l];
         const bool stands = performer_stands_on(performer, limb) && puppet->plan != PLAN_AQUATIC;
         PUSH(arena, actor.limbs, actor_limb_of(arena, &actor, score, limb, stands));
-        heights += stands ? clamp(performer->stand[limb->first].place.y, SPRAWL * limb->length, 1.5f * limb->length) : 0;
+        heights +=
+            stands ? clamp(performer->stand[limb->first].place.y, SPRAWL * limb->length, 1.5f * limb->length) : 0;
         legs += (float)stands;
     }
     actor.unit = heights > 0 ? heights / legs : LEGLESS * puppet->size;

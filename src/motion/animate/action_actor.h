@@ -20,7 +20,7 @@ typedef struct {
 
 typedef struct {
     const puppet_t *puppet;
-    const posture_t *stand; // in the mood
+    const posture_t *stand;  // in the mood
     const posture_t *spread; // with its wings open
     track_t body[CONTROL_COUNT];
     LIST(actor_chain_t) chains; // carriers first

@@ -1,11 +1,11 @@
 // Poses arms, legs, wings and fins from a score: carried by the body, or with their feet on the ground.
 #include "motion/animate/action_actor.h"
 
-static const float SLIGHT = 1e-4f;      // a share of a control, or of the unit, that counts as none
-static const float SOLE_DEPTH = 0.06f;  // of the leg's length: points this near the lowest are the sole's
-static const float STRAIGHTEST = 0.99f; // share of its length that a leg stretches to, unless it stands straighter
-static const float SHRUG = 0.3f;        // radians that a clavicle rises by when its hand is overhead
-static const float USUAL_SPREAD = 0.2f; // how far out a slim body's hands hang, in limb lengths
+static const float SLIGHT = 1e-4f;         // a share of a control, or of the unit, that counts as none
+static const float SOLE_DEPTH = 0.06f;     // of the leg's length: points this near the lowest are the sole's
+static const float STRAIGHTEST = 0.99f;    // share of its length that a leg stretches to, unless it stands straighter
+static const float SHRUG = 0.3f;           // radians that a clavicle rises by when its hand is overhead
+static const float USUAL_SPREAD = 0.2f;    // how far out a slim body's hands hang, in limb lengths
 static const float KNEE_OVER_FOOT = 0.75f; // how far a knee keeps pointing as its foot does, and not as the hips do
 static const float FINGER_CURL = 1.2f, THUMB_CURL = 0.35f; // radians a joint, in a fist
 
@@ -101,9 +101,9 @@ static posture_t foothold(const actor_t *actor, const actor_limb_t *limb, float 
     const float angle = limb->limb->flat ? track_at(&limb->tracks[CONTROL_HEEL], time, 0).x : 0;
     const quat roll = quat_from_angle(v3(1, 0, 0), angle);
     const vec3 pivot = angle > 0 ? limb->toe : limb->heel, grip = grip_of(actor->puppet, actor->stand, limb->limb);
-    return (posture_t){quat_multiply(roll, actor->stand[limb->limb->end].turn),
-                       v3_add(v3_add(pivot, quat_rotate(roll, v3_sub(grip, pivot))),
-                              actor_footing(actor, limb, time).shift)};
+    return (posture_t){
+        quat_multiply(roll, actor->stand[limb->limb->end].turn),
+        v3_add(v3_add(pivot, quat_rotate(roll, v3_sub(grip, pivot))), actor_footing(actor, limb, time).shift)};
 }
 
 float actor_shortfall(const actor_t *actor, const actor_limb_t *limb, float time, const posture_t *posture)
@@ -169,8 +169,9 @@ static void spread_limb(const actor_t *actor, const actor_limb_t *own, float tim
     const float bones = (float)puppet->bones[own->limb->last].role.index + 1;
     for (int b = own->limb->first; b >= 0; b = puppet->bones[b].next) {
         const float share = track_at(&own->tracks[CONTROL_SPREAD], time, (float)puppet->bones[b].role.index / bones).x;
-        posture_set_bend(puppet, posture, b,
-                         quat_slerp(posture_bend(puppet, posture, b), posture_bend(puppet, actor->spread, b), clamp(share, 0, 1)));
+        posture_set_bend(
+            puppet, posture, b,
+            quat_slerp(posture_bend(puppet, posture, b), posture_bend(puppet, actor->spread, b), clamp(share, 0, 1)));
     }
 }
 
@@ -210,8 +211,9 @@ void actor_pose_limb(const actor_t *actor, const actor_limb_t *own, float time, 
     vec3 goal = v3_lerp(hold.place, grip_of(puppet, posture, limb), free);
     goal.y = lerp(greater(goal.y, hold.place.y), goal.y, square(square(free)));
     const quat foot = quat_slerp(hold.turn, posture[limb->end].turn, free);
-    posture_set_turn(puppet, posture, limb->first,
-                     quat_slerp(posture[limb->first].turn, actor->stand[limb->first].turn, KNEE_OVER_FOOT * (1 - free)));
+    posture_set_turn(
+        puppet, posture, limb->first,
+        quat_slerp(posture[limb->first].turn, actor->stand[limb->first].turn, KNEE_OVER_FOOT * (1 - free)));
     if (limb->flat)
         posture_set_turn(puppet, posture, limb->end, foot);
     (void)limb_reach(puppet, posture, limb, goal);

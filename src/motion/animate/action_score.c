@@ -131,7 +131,8 @@ static void read_part(const reader_t *reader, form_t key, const char *name, knot
         add_cue(reader, key, name, (cue_t){chain, read_control(key, chain.subject, NULL), .knot = knot});
     } else {
         for (json_member_t member = json_first(part.json); member.key; member = json_next(member))
-            add_cue(reader, part, member.key, (cue_t){chain, read_control(part, chain.subject, member.key), .knot = knot});
+            add_cue(reader, part, member.key,
+                    (cue_t){chain, read_control(part, chain.subject, member.key), .knot = knot});
     }
 }
 
@@ -162,7 +163,8 @@ static void read_stance(const reader_t *reader, form_t stance)
 
 static void read_pulses(const reader_t *reader, form_t pulses, float end)
 {
-    static const char *const keys[] = {"about", "part", "control", "size", "beats", "phase", "travel", "from", "to", NULL};
+    static const char *const keys[] = {"about", "part",   "control", "size", "beats",
+                                       "phase", "travel", "from",    "to",   NULL};
     for (int p = 0; p < form_count(pulses, MOST_PULSES); p++) {
         const form_t form = form_item(pulses, p);
         form_allow(form, keys);
@@ -241,7 +243,8 @@ score_t score_read(arena_t *arena, const script_t *script, const intent_t *inten
                      .directed = form_flag(form, "directed", false),
                      .looseness = (float)form_number(form, "looseness", 0, 4, 1)};
     if (score.loop && score.holds)
-        findings_add(findings, SEVERITY_INFO, "clip_not_looped", NULL, "'%s' holds its last pose, so it does not loop", intent->name);
+        findings_add(findings, SEVERITY_INFO, "clip_not_looped", NULL, "'%s' holds its last pose, so it does not loop",
+                     intent->name);
     score.loop &= !score.holds;
     read_timing(&score, form, intent);
     for (subject_t s = 0; s < SUBJECT_COUNT; s++)

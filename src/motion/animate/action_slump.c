@@ -2,20 +2,22 @@
 
 #include "motion/animate/carriage.h"
 
-enum { SWEEPS = 12, MOST_CONTACTS = 192, MOST_STEPS = 64 };
+enum { SWEEPS = 12, MOST_CONTACTS = 256, MOST_STEPS = 64 };
 static const float STEPS_A_SECOND = 180;
-static const float RELAXING = 0.06f;  // share of its offset that a spring takes back in a step
-static const float SINKING = 0.006f;  // of a limp body in a step, in sizes
-static const float NEAR = 0.02f;      // in sizes: a higher point cannot reach the ground within a step
+static const float RELAXING = 0.06f; // share of its offset that a spring takes back in a step
+static const float BRAKING = 0.6f, QUICKENING = 1.08f, SLOWEST_PACE = 0.05f;
+static const float SINKING = 0.006f;     // of a limp body in a step, in sizes
+static const float NEAR = 0.02f;         // in sizes: a higher point cannot reach the ground within a step
 static const float WITHIN_FRAME = 0.08f; // and within a frame
-static const float TOUCH = 5e-4f;     // in sizes: a point no deeper is not in the ground
-static const float FASTEST = 0.06f;   // radians a step
-static const float LIGHTEST = 0.004f; // the least moment that a joint is made for, in body weights times sizes
+static const float TOUCH = 5e-4f;        // in sizes: a point no deeper is not in the ground
+static const float ESCAPING = 0.5f;      // share of its depth that a point is pushed out by in a step
+static const float FASTEST = 0.06f;      // radians a step
+static const float LIGHTEST = 0.008f;    // the least moment that a joint is made for, in body weights times sizes
 
 // The angle by which a joint gives under all that it carries, held level. Fingers, eyes and the like do not.
-static const float sags[PART_COUNT] = {[PART_SPINE] = 0.12f, [PART_NECK] = 0.4f, [PART_HEAD] = 0.4f, [PART_TAIL] = 0.7f,
-                                       [PART_ARM] = 1.1f,    [PART_LEG] = 0.8f,  [PART_WING] = 0.9f, [PART_FIN] = 0.4f,
-                                       [PART_EXTRA] = 0.4f};
+static const float sags[PART_COUNT] = {
+    [PART_SPINE] = 0.12f, [PART_NECK] = 0.4f, [PART_HEAD] = 0.4f, [PART_TAIL] = 0.7f, [PART_ARM] = 1.1f,
+    [PART_LEG] = 0.8f,    [PART_WING] = 0.9f, [PART_FIN] = 0.4f,  [PART_EXTRA] = 0.4f};
 static const float SHORT_CHAIN = 5; // bones: a longer chain shares their sag
 static const float BODY_SAG = 0.9f;
 static const float DISTAL_SAG = 0.4f; // of a limb's later joints, as a share of its first one's
@@ -26,7 +28,10 @@ typedef struct {
     vec3 moment;    // the sum of mass times place, over all that it carries
     float mass;     // likewise
     float softness; // radians a step for a unit of torque
-    float yielding; // the same, in this frame
+    float yielding; // the same, in this step
+    float freedom;  // the share of its softness that it has in this frame
+    float pace;     // of its step, that it takes: less once it has turned back, so that it does not chatter
+    vec3 last_step;
 } spring_t;
 
 typedef struct {
@@ -38,12 +43,13 @@ typedef struct {
 struct slump {
     const puppet_t *puppet;
     puppet_t skinned, near; // the same, with all the points for an outline, and with those that may touch in this frame
-    float *depths; // of the lowest such point of each bone
+    float *depths;          // of the lowest such point of each bone
     const joint_limit_t *limits;
     spring_t *springs;
-    posture_t *keyed;
+    posture_t *keyed, *posture;
     touch_t touches[MOST_CONTACTS];
     int touch_count;
+    float vigour;
     float height, rise, buoyancy; // of the whole body: its offset, this step, and that for a unit of force
 };
 
@@ -55,8 +61,13 @@ static vec3 bone_middle(const puppet_t *puppet, const posture_t *posture, int bo
 slump_t *slump_create(arena_t *arena, const puppet_t *puppet, skin_points_t skin)
 {
     slump_t *slump = NEW(arena, slump_t, 1);
-    *slump = (slump_t){puppet, *puppet, *puppet, NEW(arena, float, puppet->bone_count), limits_of(arena, puppet), NEW(arena, spring_t, puppet->bone_count),
-                       .keyed = posture_at_rest(arena, puppet)};
+    *slump = (slump_t){puppet,
+                       *puppet,
+                       *puppet,
+                       NEW(arena, float, puppet->bone_count),
+                       limits_of(arena, puppet),
+                       NEW(arena, spring_t, puppet->bone_count),
+                       .keyed = posture_at_rest(arena, puppet), .posture = posture_at_rest(arena, puppet)};
     slump->skinned.outline.items = skin.items;
     slump->skinned.outline.count = skin.count;
     slump->near.outline.items = NEW(arena, skin_point_t, puppet->outline.count + puppet->bone_count);
@@ -69,25 +80,27 @@ slump_t *slump_create(arena_t *arena, const puppet_t *puppet, skin_points_t skin
         const float length = (float)(role.index + chain_count(puppet, b));
         const float share = (is_distal ? DISTAL_SAG : 1) * lesser(1, SHORT_CHAIN / length);
         const float sag = role.use == USE_BONE && !role.digit ? sags[role.part] * share : 0;
+        slump->springs[b].pace = 1;
         slump->springs[b].softness =
             RELAXING * (b == puppet->pelvis ? BODY_SAG : sag) / greater(moment, LIGHTEST * puppet->size);
     }
     return slump;
 }
 
-static void choose_yielding(slump_t *slump, const bool *planted, float limp)
+static void choose_yielding(slump_t *slump, const bool *planted, float limp, float vigour)
 {
+    slump->vigour = vigour;
     const puppet_t *puppet = slump->puppet;
     for (int b = 0; b < puppet->bone_count; b++) {
         spring_t *spring = &slump->springs[b];
-        spring->yielding = spring->softness * (puppet->bones[b].role.part == PART_SPINE ? limp : 1);
+        spring->freedom = puppet->bones[b].role.part == PART_SPINE ? limp : 1;
         for (int l = 0; l < puppet->limbs.count; l++) {
             const int first = puppet->limbs.items[l].first;
             if (planted[l] && (bone_carries(puppet, b, first) || bone_carries(puppet, first, b)))
-                spring->yielding = 0;
+                spring->freedom = 0;
         }
     }
-    slump->buoyancy = slump->springs[puppet->pelvis].yielding > 0 ? limp * SINKING * puppet->size : 0;
+    slump->buoyancy = slump->springs[puppet->pelvis].freedom > 0 ? vigour * limp * SINKING * puppet->size : 0;
 }
 
 // Offsets are cut to the joints' limits.
@@ -130,7 +143,9 @@ static void fall_freely(slump_t *slump, const posture_t *posture, float limp)
     for (int b = puppet->bone_count - 1; b >= 0; b--) {
         spring_t *spring = &slump->springs[b];
         const vec3 torque = leverage(v3_scale(posture[b].place, spring->mass), spring->moment);
-        spring->step = v3_step(v3_scale(quat_rotate(posture[b].turn, spring->offset), -RELAXING), torque,
+        const float pace = spring->pace * slump->vigour;
+        spring->yielding = spring->softness * spring->freedom * pace;
+        spring->step = v3_step(v3_scale(quat_rotate(posture[b].turn, spring->offset), -RELAXING * pace), torque,
                                -limp * spring->yielding);
         if (puppet->bones[b].parent >= 0) {
             spring_t *above = &slump->springs[puppet->bones[b].parent];
@@ -200,6 +215,7 @@ static void push_back(slump_t *slump, const posture_t *posture, touch_t *touch)
     float height = touch->place.y + slump->rise + TOUCH * slump->puppet->size;
     for (int b = touch->bone; b >= 0; b = bones[b].parent)
         height += v3_dot(slump->springs[b].step, leverage(posture[b].place, touch->place));
+    height += (1 - ESCAPING * slump->vigour) * greater(-touch->place.y - TOUCH * slump->puppet->size, 0);
     const float more = greater(-height / touch->ease, -touch->force);
     touch->force += more;
     slump->rise += more * slump->buoyancy;
@@ -224,26 +240,42 @@ static bool take_step(slump_t *slump, posture_t *posture, float limp)
         const vec3 step = quat_rotate(quat_inverse(posture[b].turn), spring->step);
         spring->offset = quat_to_turn(quat_multiply(
             quat_from_turn(spring->offset), quat_from_turn(v3_scale(step, angle > FASTEST ? FASTEST / angle : 1))));
+        const bool turned_back = v3_dot(spring->step, spring->last_step) < 0;
+        spring->pace = clamp(spring->pace * (turned_back ? BRAKING : QUICKENING), SLOWEST_PACE, 1);
+        spring->last_step = spring->step;
         moved |= angle > 0;
     }
     apply_offsets(slump, posture);
     return moved;
 }
 
-void slump_advance(slump_t *slump, posture_t *posture, const bool *planted, float limp, float seconds)
+void slump_advance(slump_t *slump, const posture_t *keyed, yield_t yield, float seconds, vec3 *gives)
 {
-    memcpy(slump->keyed, posture, (size_t)slump->puppet->bone_count * sizeof *posture);
-    choose_yielding(slump, planted, limp);
-    apply_offsets(slump, posture);
-    find_near(slump, posture);
+    const puppet_t *puppet = slump->puppet;
+    memcpy(slump->keyed, keyed, (size_t)puppet->bone_count * sizeof *keyed);
+    memcpy(slump->posture, keyed, (size_t)puppet->bone_count * sizeof *keyed);
+    choose_yielding(slump, yield.planted, yield.limp, yield.vigour);
+    apply_offsets(slump, slump->posture);
+    find_near(slump, slump->posture);
     int steps = clamp_int((int)lroundf(seconds * STEPS_A_SECOND), 1, MOST_STEPS);
-    while (steps > 0 && take_step(slump, posture, limp))
+    while (steps > 0 && take_step(slump, slump->posture, yield.limp))
         steps--;
-    bool is_adrift = true;
-    for (int l = 0; l < slump->puppet->limbs.count; l++)
-        is_adrift &= !planted[l];
-    if (is_adrift) {
-        const float lowest = lesser(posture_lowest(slump->puppet, posture), posture_lowest(&slump->skinned, posture));
-        posture_move(slump->puppet, posture, slump->puppet->pelvis, v3(0, greater(-lowest, 0), 0));
-    }
+    for (int b = 0; b < puppet->bone_count; b++)
+        gives[b] = slump->springs[b].offset;
+    gives[puppet->bone_count] = v3(0, slump->height, 0);
+}
+
+void slump_impose(slump_t *slump, const vec3 *gives, float share, posture_t *posture)
+{
+    const puppet_t *puppet = slump->puppet;
+    memcpy(slump->keyed, posture, (size_t)puppet->bone_count * sizeof *posture);
+    for (int b = 0; b < puppet->bone_count; b++)
+        slump->springs[b].offset = v3_scale(gives[b], share);
+    slump->height = share * gives[puppet->bone_count].y;
+    apply_offsets(slump, posture);
+}
+
+float slump_lowest(const slump_t *slump, const posture_t *posture)
+{
+    return lesser(posture_lowest(slump->puppet, posture), posture_lowest(&slump->skinned, posture));
 }

@@ -12,6 +12,16 @@ typedef struct slump slump_t;
 // `skin` may add to the outline, which misses the bulges at the joints of a body that lies on them.
 slump_t *slump_create(arena_t *arena, const puppet_t *puppet, skin_points_t skin);
 
-// Changes the keyed posture of the next frame. At a `limp` of 0 the joints bear no weight, and only what hangs from the
-// trunk gives way. `planted` has an entry a limb: those stay, with all that carries them.
-void slump_advance(slump_t *slump, posture_t *posture, const bool *planted, float limp, float seconds);
+typedef struct {
+    const bool *planted; // an entry a limb: those stay, with all that carries them
+    float limp;          // at 0 the joints bear no weight, and only what hangs from the trunk gives way
+    float vigour;        // as it falls from 1 to 0, friction stops everything
+} yield_t;
+
+// Takes the next frame. Fills `gives` with how far each bone has given way, and then with one more for the whole body.
+void slump_advance(slump_t *slump, const posture_t *keyed, yield_t yield, float seconds, vec3 *gives);
+
+// Adds a share of them to a keyed posture, once the last frame has been taken.
+void slump_impose(slump_t *slump, const vec3 *gives, float share, posture_t *posture);
+
+float slump_lowest(const slump_t *slump, const posture_t *posture); // the height of the skin's lowest point

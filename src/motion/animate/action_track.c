@@ -134,8 +134,8 @@ static vec3 keyed_value(const track_t *track, float time)
         const float slope = slope_after(track, k, axis);
         const float out = tangent(track, k, axis, slope), in = tangent(track, k + 1, axis, slope);
         const float scale = fabsf(out + in) > 3 * fabsf(slope) ? 3 * slope / (out + in) : 1;
-        value.at[axis] = knots[k].value.at[axis] +
-                         span * t * (slope * t * (3 - 2 * t) + scale * (1 - t) * (out * (1 - t) - in * t));
+        value.at[axis] =
+            knots[k].value.at[axis] + span * t * (slope * t * (3 - 2 * t) + scale * (1 - t) * (out * (1 - t) - in * t));
     }
     return value;
 }
@@ -164,12 +164,14 @@ vec3 track_at(const track_t *track, float time, float along)
     const float late = delay > 0 ? delay * eased(lesser(time, end - time) / (DELAY_FADE * delay)) : 0;
     vec3 value = v3_add(track->stance, keyed_value(track, time - late));
     for (int p = 0; p < track->pulses.count; p++)
-        value = v3_step(value, track->pulses.items[p].size, pulse_at(&track->pulses.items[p], track->score, time, along));
+        value =
+            v3_step(value, track->pulses.items[p].size, pulse_at(&track->pulses.items[p], track->score, time, along));
     return value;
 }
 
 quat turn_of_angles(vec3 angles)
 {
-    return quat_multiply(quat_from_angle(v3(0, 1, 0), angles.y),
-                         quat_multiply(quat_from_angle(v3(1, 0, 0), angles.x), quat_from_angle(v3(0, 0, -1), angles.z)));
+    return quat_multiply(
+        quat_from_angle(v3(0, 1, 0), angles.y),
+        quat_multiply(quat_from_angle(v3(1, 0, 0), angles.x), quat_from_angle(v3(0, 0, -1), angles.z)));
 }
