@@ -47,7 +47,9 @@ def main() -> None:
             sizes = []
             for when, extra in (("before", untouched), ("after", [])):
                 output = Path(folder, when + ".glb")
-                sizes.append(sum(c["after"]["key_bytes"] for c in polish(sinew, model, output, options + extra)["clips"]))
+                sizes.append(
+                    sum(c["after"]["key_bytes"] for c in polish(sinew, model, output, options + extra)["clips"])
+                )
                 for key, found in measure(output).items():
                     totals.setdefault((key, when), []).extend(value for value, _ in found)
                     over = {name: round(value, 2) for value, name in sorted(found) if value > LIMITS[key]}
@@ -57,7 +59,9 @@ def main() -> None:
     for (key, when), values in sorted(totals.items()):
         if values:
             within = sum(value <= LIMITS[key] for value in values)
-            print(f"{key} {when}: mean {np.mean(values):.2f}, worst {max(values):.2f}, {within} of {len(values)} within")
+            print(
+                f"{key} {when}: mean {np.mean(values):.2f}, worst {max(values):.2f}, {within} of {len(values)} within"
+            )
 
 
 if __name__ == "__main__":

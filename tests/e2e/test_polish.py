@@ -17,7 +17,7 @@ RATE = 60
 SHOUT = {"name": "shout", "time": 0.5, "joint": "arm[0].left[2]"}
 
 
-def walker(shop, seconds=1.0, speed=0.0, damage=lambda role, angles: angles, names=("walk",)):
+def walker(shop, seconds=1.0, speed=0.0, damage=lambda role, angles: angles):
     """A stride a second, of plain waves: its feet slide and dip into the ground."""
     model = Glb(shop.call("rig", shop.sample(triangles=2000)).path)
     times = np.arange(round(seconds * RATE) + 1) / RATE
@@ -33,12 +33,14 @@ def walker(shop, seconds=1.0, speed=0.0, damage=lambda role, angles: angles, nam
         rest = Rotation.from_quat(model.json["nodes"][n].get("rotation", [0, 0, 0, 1]))
         keys.append((n, "rotation", (rest * turn).as_quat()))
     hips = model.joint("spine[0]")
-    keys.append((hips, "translation", model.json["nodes"][hips]["translation"] + np.outer(times, [0, 0, speed]) - [0, 0.03, 0]))
+    keys.append(
+        (hips, "translation", model.json["nodes"][hips]["translation"] + np.outer(times, [0, 0, speed]) - [0, 0.03, 0])
+    )
     clip = {
         "samplers": [{"input": model.add_array(times), "output": model.add_array(values)} for _, _, values in keys],
         "channels": [{"sampler": s, "target": {"node": n, "path": path}} for s, (n, path, _) in enumerate(keys)],
     }
-    model.json["animations"] = [{**clip, "name": name} for name in names]
+    model.json["animations"] = [{**clip, "name": "walk"}]
     return shop.save(model)
 
 
@@ -80,6 +82,13 @@ def test_a_good_clip_is_left_as_it_is(shop, walk):
     assert abs(played(shop.call("polish", once.path))[1].points - played(once)[1].points).max() < 0.005
 
 
+def test_a_loop_that_starts_at_frame_one_loses_its_held_frame(shop, walk):
+    model = Glb(walk)
+    for sampler in model.json["animations"][0]["samplers"]:
+        sampler["input"] = model.add_array(model.array(sampler["input"]) + 1 / RATE)
+    assert assert_clean(shop.call("polish", model)).times[-1] == pytest.approx(1)
+
+
 def test_keys_are_dropped_within_the_error(shop, walk):
     every, few = shop.call("polish", walk, "--skip", "keys"), shop.call("polish", walk, "--key-error", "2mm")
     assert np.linalg.norm(played(every)[1].points - played(few)[1].points, axis=-1).max() <= 0.0022
@@ -106,7 +115,10 @@ def test_events_follow_retiming_and_mirroring(shop, walk):
     assert {**SHOUT, "time": 0.25} in clip.terms["events"]
     mirrored = assert_clean(shop.call("polish", plain.path, "--mirrored"))
     assert {**SHOUT, "joint": "arm[0].right[2]"} in mirrored.terms["events"]
-    left, right = played(plain)[1].worlds[:, plain.joint(SHOUT["joint"])], mirrored.worlds[:, plain.joint("arm[0].right[2]")]
+    left, right = (
+        played(plain)[1].worlds[:, plain.joint(SHOUT["joint"])],
+        mirrored.worlds[:, plain.joint("arm[0].right[2]")],
+    )
     assert right[:, :3, 3] == pytest.approx(left[:, :3, 3] * [-1, 1, 1], abs=0.03)
 
 
@@ -126,7 +138,9 @@ def test_pops_and_noise_go_and_an_impact_stays(shop):
 
 
 def test_a_transition_meets_both_clips(shop, walk):
-    halves = contract(shop, {"name": "a", "from": "walk", "range": [0, 15]}, {"name": "b", "from": "walk", "range": [40, 60]})
+    halves = contract(
+        shop, {"name": "a", "from": "walk", "range": [0, 15]}, {"name": "b", "from": "walk", "range": [40, 60]}
+    )
     result = shop.call("polish", walk, "--contract", halves, "--transition", "a,b", "--fps", 24)
     first, second, between = Figure(result.path).clips()
     assert (between.name, len(first.times), between.terms["exit"]) == ("a_to_b", 7, "b")

@@ -321,11 +321,15 @@ clip_t clip_of_take_reduced(arena_t *arena, const document_t *document, const pu
                             const char *name, float tolerance, float *error)
 {
     const clip_t whole = clip_of_take(arena, document, take, name);
+    if (error)
+        *error = 0;
+    if (!(tolerance > 0))
+        return whole;
     clip_t best = whole;
     float reached = 0, aim = 0.97f * tolerance; // the probes miss a little of the outline
     arena_t *scratch = arena_open(arena);
-    reducer_t reducer = tolerance > 0 ? reducer_of(scratch, document, puppet, take) : (reducer_t){0};
-    for (int attempt = 0; attempt < ATTEMPTS && tolerance > 0; attempt++) {
+    reducer_t reducer = reducer_of(scratch, document, puppet, take);
+    for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
         const clip_t clip = reduce_clip(arena, &reducer, whole, aim);
         const float found = error_of(&reducer);
         if (found <= tolerance) {

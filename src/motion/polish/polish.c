@@ -12,6 +12,7 @@ enum { ROUNDS = 3, FEWEST_FRAMES = 3 }; // of closing a loop and planting, each 
 static const float UNSEEN = 0.002f;     // in sizes: a slide or a depth that is left alone
 static const float BURIED = 0.3f;       // in sizes: a body that goes deeper under the floor means to
 static const float PLAIN_POP = 0.35f;   // radians: a pop that anyone sees
+static const float HELD = 0.02f;        // of the next step: a step that is none
 static const float SLOWEST = 0.02f;     // in sizes a second: a body that goes slower stands
 
 typedef struct {
@@ -118,13 +119,23 @@ static void mend_curves(const polisher_t *polisher)
         motion_mend_noise(draft->arena, polisher->puppet, &draft->motion, draft->terms.loop);
 }
 
+// Exporters that count frames from 1 hold the first for two.
+static bool starts_held(const draft_t *draft)
+{
+    return draft->motion.frame_count > FEWEST_FRAMES + 1 &&
+           frames_apart(draft->puppet, &draft->motion, 0, 1) < HELD * frames_apart(draft->puppet, &draft->motion, 1, 2);
+}
+
 static void trim_loop(const polisher_t *polisher)
 {
     draft_t *draft = polisher->draft;
+    const bool may_trim = draft->terms.loop && !polisher->wishes->skips[MEND_SEAM] && !has_footsteps(&draft->terms);
+    if (may_trim && starts_held(draft))
+        draft_trim(draft, 1, draft->motion.frame_count - 1);
     int first = 0, last = draft->motion.frame_count - 1;
     if (polisher->wishes->cycle && motion_find_cycle(draft->arena, polisher->puppet, &draft->motion, &first, &last))
         draft->terms.loop = true;
-    else if (draft->terms.loop && !polisher->wishes->skips[MEND_SEAM] && !has_footsteps(&draft->terms))
+    else if (may_trim)
         last -= loop_surplus(polisher->puppet, &draft->motion);
     if (last - first + 1 != draft->motion.frame_count)
         draft_trim(draft, first, last);
