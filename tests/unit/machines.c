@@ -88,6 +88,25 @@ static void glider(machine_t *m)
     box(m, v3(0, 2.5f, -2.6f), v3(1.2f, 0.05f, 0.3f));
 }
 
+static void flapped(machine_t *m)
+{
+    glider(m);
+    box(m, v3(2.8f, 1.5f, -0.15f), v3(1, 0.06f, 0.15f));
+}
+
+// Its feet are carved stars, which touch a circle all round without being round.
+static void footed(machine_t *m)
+{
+    box(m, v3(0, 0.6f, 0), v3(0.5f, 0.3f, 0.8f));
+    for (int k = 0; k < 4; k++) {
+        const vec3 middle = v3(k & 1 ? 0.45f : -0.45f, 0.2f, k & 2 ? 0.6f : -0.6f);
+        for (int turn = 0; turn < 2; turn++)
+            PUSH(m->arena, m->blocks,
+                 (block_t){basis_facing(v3_unit(v3(0, 1, (float)turn)), AXIS_X, middle), v3(0.14f, 0.14f, 0.06f),
+                           false});
+    }
+}
+
 static void airliner(machine_t *m)
 {
     glider(m);
@@ -229,11 +248,12 @@ machine_t machine_named(arena_t *arena, const char *name)
     static const struct {
         const char *name;
         void (*build)(machine_t *machine);
-    } MACHINES[] = {MACHINE(truck), MACHINE(tank),       MACHINE(helicopter),  MACHINE(glider),   MACHINE(airliner),
-                    MACHINE(fan),   MACHINE(tilted_fan), MACHINE(ceiling_fan), MACHINE(cannon),   MACHINE(cabinet),
-                    MACHINE(door),  MACHINE(trunk),      MACHINE(ram),         MACHINE(table),    MACHINE(chair),
-                    MACHINE(stool), MACHINE(lamp),       MACHINE(signpost),    MACHINE(dumbbell), MACHINE(shelves),
-                    MACHINE(crates)};
+    } MACHINES[] = {MACHINE(truck),      MACHINE(tank),        MACHINE(helicopter), MACHINE(glider),
+                    MACHINE(flapped),    MACHINE(footed),      MACHINE(airliner),   MACHINE(fan),
+                    MACHINE(tilted_fan), MACHINE(ceiling_fan), MACHINE(cannon),     MACHINE(cabinet),
+                    MACHINE(door),       MACHINE(trunk),       MACHINE(ram),        MACHINE(table),
+                    MACHINE(chair),      MACHINE(stool),       MACHINE(lamp),       MACHINE(signpost),
+                    MACHINE(dumbbell),   MACHINE(shelves),     MACHINE(crates)};
     machine_t machine = {.arena = arena};
     for (int k = 0; k < COUNT_OF(MACHINES); k++)
         if (text_equal(MACHINES[k].name, name))

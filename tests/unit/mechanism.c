@@ -114,6 +114,21 @@ TRIAL(mechanism, a_cannon_elevates_and_a_piston_slides)
     expect_joint(&ram, "piston", PART_SLIDE, v3(0, 0.3f, 0), v3(0, 0, 1), 0.005f);
 }
 
+TRIAL(mechanism, only_a_wedge_on_a_wing_is_a_flap)
+{
+    const machine_t machine = machine_named(arena, "flapped");
+    const int *block_of;
+    soup_t soup = machine_pieces(&machine, &block_of);
+    cr_expect_eq(find_mechanism(arena, &soup, NULL).part_count, 1);
+    vec3 *points = COPY(arena, vec3, soup.points, soup.point_count);
+    for (int p = 0; p < soup.point_count; p++)
+        if (block_of[p / 3] == machine.blocks.count - 1)
+            points[p].y = lerp(points[p].y, 1.5f, -3 * points[p].z);
+    soup.points = points;
+    const mechanism_t plane = find_mechanism(arena, &soup, NULL);
+    expect_joint(&plane, "aileron", PART_HINGE, v3(0, 1.5f, 0), v3(1, 0, 0), 0.01f);
+}
+
 TRIAL(mechanism, look_alikes_stay_still)
 {
     const char *const names[] = {"table",    "chair",   "stool",  "lamp",  "signpost",
@@ -121,6 +136,7 @@ TRIAL(mechanism, look_alikes_stay_still)
     for (int n = 0; n < COUNT_OF(names); n++)
         cr_expect_eq(found_in(arena, names[n], false).part_count, 1, "%s", names[n]);
     cr_expect_eq(found_in(arena, "dumbbell", true).part_count, 1);
+    cr_expect_eq(found_in(arena, "footed", true).part_count, 1);
 }
 
 TRIAL(mechanism, flat_and_collapsed_triangles_are_a_body)

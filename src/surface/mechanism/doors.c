@@ -90,7 +90,7 @@ static void measure_surroundings(panel_t *panel, const assembly_t *assembly, con
                 panel->covered += seen;
             else
                 hidden += seen;
-            if (place.z <= panel->face + 0.002f && place.z > panel->box.low.z - margin)
+            if (place.z <= panel->face + 0.002f && place.z > panel->box.low.z - 0.01f)
                 panel->backed += seen;
         }
         if (!is_frame || place.z < panel->box.low.z - margin || place.z > panel->face + margin)

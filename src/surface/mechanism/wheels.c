@@ -9,6 +9,8 @@ static const float TRACK = 0.06f;      // a pair may ride this high, inside a tr
 static const float MOST_SHARE = 0.72f; // of the surface: with more, there is nothing to carry, as in a dumb-bell
 static const float RIM = 0.09f;        // of the radius: how far a faceted tread strays from its circle
 
+static const float TREAD = 0.68f; // the least score of a fused wheel, after its slippage is taken off
+
 typedef struct {
     drum_t drum;
     int axle;   // the nearer of X and Z
@@ -124,6 +126,22 @@ static void find_sidewalls(const assembly_t *assembly, drum_t *drum)
     drum->half_length = slice * (float)(high - low) / 2;
 }
 
+// Slippage (Gelfand and Guibas 2004): a surface of revolution has no normal that leans along its turn. Returns the
+// mean lean below the axle, which is small on a wheel and large on a paw or a carved foot.
+static float slippage(const assembly_t *assembly, const drum_t *drum)
+{
+    float lean = 0, count = 0;
+    for (const speck_t *speck = assembly->specks; speck < assembly->specks + assembly->speck_count; speck++) {
+        const vec3 arm = v3_sub(speck->place, drum->centre);
+        const float distance = drum_off_axis(drum, speck->place) / drum->radius;
+        if (arm.y < 0 && distance > 0.6f && distance < 1.15f && fabsf(v3_dot(arm, drum->axis)) < drum->half_length) {
+            lean += fabsf(v3_dot(speck->normal, v3_unit(v3_cross(drum->axis, arm))));
+            count++;
+        }
+    }
+    return count > 0 ? lean / count : 1;
+}
+
 // A wheel that is fused to the body shows as a circle that touches the ground.
 static void add_tread(const assembly_t *assembly, extent_t contact, int axle, speck_t *near, wheels_t *wheels)
 {
@@ -133,7 +151,7 @@ static void add_tread(const assembly_t *assembly, extent_t contact, int axle, sp
         if (fabsf(assembly->specks[s].place.at[axle] - middle.at[axle]) < size.at[axle] / 2 + 0.004f)
             near[count++] = assembly->specks[s];
     wheel_t wheel = {.axle = axle};
-    float best = 0.62f;
+    float best = TREAD;
     for (int step = 0; step < 80; step++) {
         drum_t drum = {middle, unit_axis(axle, 1), 0.025f * powf(1.036f, (float)step), 0};
         drum.centre.y = contact.low.y + drum.radius;
@@ -148,7 +166,7 @@ static void add_tread(const assembly_t *assembly, extent_t contact, int axle, sp
     if (wheel.drum.radius == 0)
         return;
     find_sidewalls(assembly, &wheel.drum);
-    if (wheel.drum.half_length < WIDEST * wheel.drum.radius)
+    if (wheel.drum.half_length < WIDEST * wheel.drum.radius && best - slippage(assembly, &wheel.drum) > TREAD)
         add_wheel(wheels, wheel);
 }
 
