@@ -65,7 +65,9 @@ static partition_t find_parts(const job_t *job, const document_t *document, kind
         partition_as_saved(job->scratch, &partition);
     else if (kind == KIND_DEFORMING)
         partition_gear(job->scratch, &partition);
-    if (kind == KIND_MECHANICAL && partition.parts.count == 1 && !(saved && hints->parts.count))
+    const settings_t *settings = job->settings;
+    const bool may_move = kind == KIND_MECHANICAL || (kind == KIND_STATIC && !settings->kind && !saved);
+    if (may_move && partition.parts.count == 1 && !(saved && hints->parts.count))
         partition_mechanism(job->scratch, &partition, hints, job->findings);
     else
         partition_add_hinted(job->scratch, &partition, hints);
@@ -73,15 +75,27 @@ static partition_t find_parts(const job_t *job, const document_t *document, kind
     return partition;
 }
 
+// A mechanism's rig, and its clips, are given up only when --kind asks for that.
+static bool keeps_bones(const job_t *job, kind_t kind)
+{
+    const settings_t *settings = job->settings;
+    return parts_are_bones(job) || (kind != KIND_DEFORMING && !settings->kind && has_skeleton(job, job->document));
+}
+
+static document_t *leave_bones(const job_t *job, const hints_t *hints)
+{
+    const char *fix = parts_are_bones(job) ? "to change them, start from the model that it was made from"
+                                           : "to give up the rig and its clips for nodes, add --kind mechanical";
+    if (hints->parts.count)
+        fail(arena_context(job->scratch), FAILURE_INPUT, "--hints: this model's parts are bones already; %s", fix);
+    findings_add(job->findings, SEVERITY_INFO, "parts_are_bones", fix,
+                 "this model's parts are bones already, so they were left as they are");
+    return document_derive(job->arena, job->document);
+}
+
 static document_t *split_parts(const job_t *job, kind_t kind, const hints_t *hints, int *caps)
 {
     const document_t *document = job->document;
-    if (parts_are_bones(job)) {
-        if (hints->parts.count)
-            fail(arena_context(job->scratch), FAILURE_INPUT,
-                 "--hints: this model's parts are bones already; give the model that it was made from");
-        return document_derive(job->arena, document);
-    }
     if (kind != KIND_DEFORMING && has_skeleton(job, document))
         document = document_remove_rig(job->arena, document, job->findings);
     partition_t partition = find_parts(job, document, kind, hints);
@@ -115,7 +129,7 @@ static void report_parts(job_t *job, const document_t *document, kind_t kind)
     int moving = 0;
     for (int p = 0; p < parts.count; p++)
         moving += part_moves(&parts.items[p].motion);
-    if (kind == KIND_MECHANICAL && !moving)
+    if (kind == KIND_MECHANICAL && !moving && !keeps_bones(job, kind))
         findings_add(job->findings, SEVERITY_WARNING, "no_moving_part", "mark one with a \"box\" in --hints FILE",
                      "nothing that moves was found");
     kind = kind == KIND_STATIC && moving ? KIND_MECHANICAL : kind;
@@ -136,15 +150,16 @@ static document_t *parts(job_t *job)
     const settings_t *settings = job->settings;
     const hints_t hints =
         settings->hints ? hints_parse(job->scratch, settings->hints->path, settings->hints->bytes) : (hints_t){0};
-    const kind_t kind = document_kind(job->scratch, job->document, settings->kind).kind;
-    if (settings->as_bones && kind == KIND_DEFORMING && !parts_are_bones(job))
+    const kind_t kind = document_kind_quickly(job->scratch, job->document, settings->kind).kind;
+    const bool boned = keeps_bones(job, kind);
+    if (settings->as_bones && kind == KIND_DEFORMING && !boned)
         fail(arena_context(job->scratch), FAILURE_INPUT,
              "--as-bones is for mechanisms, and this model bends; use 'sinew rig', or add --kind mechanical");
     int caps = 0;
-    document_t *result = split_parts(job, kind, &hints, &caps);
+    document_t *result = boned ? leave_bones(job, &hints) : split_parts(job, kind, &hints, &caps);
     if (settings->materials)
         split_materials(job, result, (slot_rule_t)settings->slots_by);
-    if (settings->as_bones && !parts_are_bones(job))
+    if (settings->as_bones && !boned)
         result = parts_as_bones(job->arena, result);
     report_parts(job, result, kind);
     json_put_int(job->scratch, job->results, "caps", caps);

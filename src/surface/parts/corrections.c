@@ -2,14 +2,31 @@
 #include "surface/parts/partition.h"
 
 #include "base/spelling.h"
+#include "base/text.h"
 #include "surface/mechanism/mechanism.h"
+
+// An object that has a name keeps it, on its part that is nearest to the body. Returns -1 if none has this one.
+static int part_of_object(const partition_t *partition, const char *name)
+{
+    int found = -1;
+    for (int s = 0; s < partition->gathered.span_count; s++) {
+        const span_t *span = &partition->gathered.spans[s];
+        if (!text_equal(partition->document->nodes.items[span->node].name, name))
+            continue;
+        for (int t = span->first_triangle; t < span->first_triangle + span->triangle_count; t++)
+            found = found < 0 || partition->part_of[t] < found ? partition->part_of[t] : found;
+    }
+    return found;
+}
 
 static int part_named(arena_t *arena, const partition_t *partition, const part_hint_t *hint, const char *name)
 {
-    const int found = partition_find(partition, name);
+    const bool is_marked = name == hint->name && (hint->has_box || hint->object);
+    int found = partition_find(partition, name);
+    found = found < 0 && !is_marked ? part_of_object(partition, name) : found;
     if (found >= 0)
         return found;
-    if (name == hint->name && (hint->has_box || hint->object))
+    if (is_marked)
         fail(arena_context(arena), FAILURE_INPUT,
              "%s: nothing can be taken off the model there; give a \"box\" round the part alone, in world space",
              hint->place);

@@ -59,7 +59,7 @@ static wearer_t know_wearer(arena_t *arena, const partition_t *partition, pieces
     const known_rig_t rig = document_skeleton(arena, partition->document).joint_count
                                 ? recover_rig(arena, partition->document)
                                 : (known_rig_t){0};
-    wearer_t wearer = {rig.skeleton, .pieces = pieces};
+    wearer_t wearer = {rig.skeleton, .pieces = pieces, .guessed = !rig.found.joint_count};
     rig_weights_t weights;
     if (rig.found.joint_count) {
         weights = document_weights(arena, partition->document, &partition->gathered, &rig.found);

@@ -28,6 +28,7 @@ typedef struct {
     const int *joint_of; // for each triangle, the joint that moves it most, or -1
     float height;        // along its up
     pieces_t pieces;
+    bool guessed; // the rig is thrown away, and its weights may stray
 } wearer_t;
 
 // The bone of the body that a joint hangs from: a hand for a finger, a socket or a sword's own joint.

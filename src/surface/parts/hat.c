@@ -5,7 +5,7 @@
 
 #define WHOLLY 0.9f       // the share of a piece that the head must carry
 #define SKULL_SHARE 0.12f // the least area of the head itself, over that of the largest thing on it
-#define ROUND 0.7f        // its least height, in its widths: what is flatter is a jaw, under a skull
+#define TALLEST 2.0f      // in heights of the head: what is taller is a skull, over its jaw
 #define BROW 0.75f        // how far up it the face ends
 #define HAT_WIDE 0.8f     // its least width, both ways, in widths of the head
 #define CLEAR 0.1f        // how far it rises above the head, or juts out on every side, likewise
@@ -59,7 +59,7 @@ static bool sits_like_hat(extent_t hat, extent_t skull)
     const vec3 middle = v3_lerp(skull.low, skull.high, 0.5f);
     const vec3 jut = v3_min(v3_sub(hat.high, skull.high), v3_sub(skull.low, hat.low));
     const float width = lesser(size.x, size.z);
-    return size.y > ROUND * width && lesser(own.x, own.z) > HAT_WIDE * width && hat.low.x < middle.x &&
+    return own.y < TALLEST * size.y && lesser(own.x, own.z) > HAT_WIDE * width && hat.low.x < middle.x &&
            hat.high.x > middle.x && hat.high.y > skull.high.y && hat.low.y > skull.low.y + SITS_HIGH * size.y &&
            (hat.high.y - skull.high.y > CLEAR * width || lesser(jut.x, jut.z) > CLEAR * width);
 }
@@ -96,6 +96,7 @@ void take_hat(arena_t *arena, partition_t *partition, const wearer_t *wearer)
             hat = piece;
     if (!hat)
         return;
+
     const extent_t over = upright_extent(partition, wearer, hat, -1);
     const vec3 up = wearer->skeleton.up, forward = wearer->skeleton.forward,
                middle = v3_lerp(under.low, under.high, 0.5f);

@@ -4,6 +4,7 @@
 #include "body/bearings.h"
 
 #define WHOLLY 0.9f     // the share of a piece that one bone must carry
+#define SLENDER 0.3f    // the most area of a pole or a blade, over the square of its length
 #define OFF_CENTRE 0.4f // how far from its middle to its end a weapon is gripped
 #define FLAT 0.55f      // a shield is at least this wide for its length, and thinner than this for its width
 
@@ -11,6 +12,7 @@
 #define LONG 0.22f       // the least length of a thing that is held
 #define PAIRED_LONG 0.4f // that of one whose like is on the other arm, as a gauntlet's is
 #define SLEEVE 0.09f     // what lies this near to the arm's line may be a hand or a glove
+#define OFF_BONE 0.06f   // farther than this from every bone is no thin limb
 #define TOUCH 0.01f
 #define LEAST_FIST 0.04f // the radii round the palm at which a fused thing may be cut off
 #define FIST_STEP 0.015f
@@ -28,6 +30,50 @@ typedef struct {
 static float piece_length(const piece_t *piece)
 {
     return v3_distance(piece->extent.low, piece->extent.high);
+}
+
+static bool is_off_bones(const wearer_t *wearer, vec3 place)
+{
+    const joint_t *joints = wearer->skeleton.joints.items;
+    for (const joint_t *joint = joints; joint < joints + wearer->skeleton.joints.count; joint++)
+        if (joint->role.part != PART_EXTRA &&
+            v3_distance(place, segment_nearest(place, joint->position, joint->tip)) < OFF_BONE * wearer->height)
+            return false;
+    return true;
+}
+
+// Guessed weights share a long pole among the bones that it passes. It still lies mostly far from them.
+static bool is_stray(const arm_t *arm, const piece_t *piece)
+{
+    if (!arm->wearer->guessed || arm->wearer->skeleton.joints.items[arm->bone].role.index < 2)
+        return false;
+    if (carried_share(arm->partition, arm->wearer, piece, arm->bone, false) > 0.5f)
+        return true;
+    float off = 0;
+    for (int i = 0; i < piece->count; i++)
+        if (is_off_bones(arm->wearer, piece_triangle_middle(arm->partition, piece->triangles[i])))
+            off += piece_triangle_area(arm->partition, piece->triangles[i]);
+    return off > piece->area / 2;
+}
+
+static bool passes_grip(const arm_t *arm, const piece_t *piece)
+{
+    for (int i = 0; i < 3 * piece->count; i++) {
+        const int corner = 3 * piece->triangles[i / 3] + i % 3;
+        const vec3 near = segment_nearest(arm->grip, corner_place(arm->partition, corner),
+                                          corner_place(arm->partition, next_corner(corner)));
+        if (v3_distance(near, arm->grip) < SLEEVE * arm->wearer->height)
+            return true;
+    }
+    return false;
+}
+
+static bool is_carried_by(const arm_t *arm, const piece_t *piece)
+{
+    const float length = piece_length(piece);
+    return carried_share(arm->partition, arm->wearer, piece, arm->bone, false) >= WHOLLY ||
+           (length > LONG * arm->wearer->height && piece->area < SLENDER * square(length) && passes_grip(arm, piece) &&
+            is_stray(arm, piece));
 }
 
 static bool has_twin(const arm_t *arm, const piece_t *piece)
@@ -87,41 +133,65 @@ static bool boxes_touch(extent_t a, extent_t b, float slack)
     return v3_largest(v3_max(v3_sub(a.low, b.high), v3_sub(b.low, a.high))) < slack;
 }
 
-// A long piece starts it, and the other pieces on the bone that touch it and are no part of the hand join it.
+static bool pieces_touch(const arm_t *arm, const piece_t *held, const piece_t *piece)
+{
+    const float slack = TOUCH * arm->wearer->height;
+    for (int i = 0; i < held->count && boxes_touch(held->extent, piece->extent, slack); i++) {
+        const int corner = 3 * held->triangles[i];
+        const vec3 a = corner_place(arm->partition, corner), b = corner_place(arm->partition, corner + 1),
+                   c = corner_place(arm->partition, corner + 2);
+        if (boxes_touch((extent_t){v3_min(a, v3_min(b, c)), v3_max(a, v3_max(b, c))}, piece->extent, slack))
+            return true;
+    }
+    return false;
+}
+
+static bool is_socketed(const arm_t *arm, const piece_t *piece)
+{
+    return carried_share(arm->partition, arm->wearer, piece, arm->bone, true) > WHOLLY;
+}
+
+static bool is_held(const arm_t *arm, const piece_t *piece)
+{
+    const float length = piece_length(piece) / arm->wearer->height;
+    if (length < LONG / 2 || !is_carried_by(arm, piece))
+        return false;
+    if (is_socketed(arm, piece))
+        return true;
+    if (has_twin(arm, piece))
+        return length > PAIRED_LONG && arm->wearer->skeleton.joints.items[arm->bone].role.index > 1;
+    return length > (follows_arm(arm, piece) ? PAIRED_LONG : LONG);
+}
+
+// A guard, a pommel or a spear's head, and no part of the hand.
+static bool is_fitting(const arm_t *arm, const piece_t *piece)
+{
+    return is_socketed(arm, piece) || ((is_carried_by(arm, piece) || is_stray(arm, piece)) && !has_twin(arm, piece));
+}
+
+// Long pieces start it, and it spreads over the fittings that they touch.
 static bool take_loose(const arm_t *arm)
 {
     partition_t *partition = arm->partition;
-    const wearer_t *wearer = arm->wearer;
-    const bool is_hand = wearer->skeleton.joints.items[arm->bone].role.index > 1;
-    LIST(const piece_t *) lesser_pieces = {0};
-    int part = 0;
-    for (const piece_t *piece = wearer->pieces.items; piece < wearer->pieces.items + wearer->pieces.count; piece++) {
-        if (partition->part_of[piece->triangles[0]] ||
-            carried_share(partition, wearer, piece, arm->bone, false) < WHOLLY)
-            continue;
-        const bool socketed = carried_share(partition, wearer, piece, arm->bone, true) > WHOLLY;
-        const bool paired = !socketed && has_twin(arm, piece);
-        const float least = paired || follows_arm(arm, piece) ? PAIRED_LONG : LONG;
-        if (piece_length(piece) > wearer->height * (socketed ? LONG / 2 : least) && (is_hand || !paired)) {
-            part = part ? part : add_gear(arm->arena, partition, "held", arm->grip);
-            give_piece(partition, piece, part);
-        } else if (!paired) {
-            PUSH(arm->arena, lesser_pieces, piece);
-        }
-    }
-    for (bool grew = part > 0; grew;) {
-        grew = false;
-        const extent_t extent = part_extent(partition, part);
-        for (int i = 0; i < lesser_pieces.count; i++)
-            if (!partition->part_of[lesser_pieces.items[i]->triangles[0]] &&
-                boxes_touch(extent, lesser_pieces.items[i]->extent, TOUCH * wearer->height)) {
-                give_piece(partition, lesser_pieces.items[i], part);
-                grew = true;
+    const piece_t *first = arm->wearer->pieces.items, *end = first + arm->wearer->pieces.count;
+    LIST(const piece_t *) taken = {0};
+    for (const piece_t *piece = first; piece < end; piece++)
+        if (!partition->part_of[piece->triangles[0]] && is_held(arm, piece))
+            PUSH(arm->arena, taken, piece);
+    if (!taken.count)
+        return false;
+    const int part = add_gear(arm->arena, partition, "held", arm->grip);
+    for (int i = 0; i < taken.count; i++)
+        give_piece(partition, taken.items[i], part);
+    for (int i = 0; i < taken.count; i++)
+        for (const piece_t *piece = first; piece < end; piece++)
+            if (!partition->part_of[piece->triangles[0]] && pieces_touch(arm, taken.items[i], piece) &&
+                is_fitting(arm, piece)) {
+                give_piece(partition, piece, part);
+                PUSH(arm->arena, taken, piece);
             }
-    }
-    if (part)
-        name_held(arm, part);
-    return part > 0;
+    name_held(arm, part);
+    return true;
 }
 
 // How wide the piece is where it leaves the ball round the palm; INFINITY if it does not.
@@ -151,7 +221,7 @@ static void take_fused(const arm_t *arm)
         const pieces_t pieces = body_pieces(scratch, partition, outside);
         for (const piece_t *piece = pieces.items; piece != pieces.items + pieces.count; piece++)
             if (piece_length(piece) > LONG * height && shaft_width(arm, piece, radius) < THICKEST_SHAFT * height &&
-                carried_share(partition, arm->wearer, piece, arm->bone, false) > WHOLLY) {
+                is_carried_by(arm, piece)) {
                 part = part ? part : add_gear(arm->arena, partition, "held", arm->grip);
                 give_piece(partition, piece, part);
             }

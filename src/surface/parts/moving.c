@@ -155,6 +155,8 @@ void partition_mechanism(arena_t *arena, partition_t *partition, const hints_t *
                          "\"%s\" may not move as was guessed (confidence %d%%)", part->name,
                          (int)(100 * part->confidence));
     }
+    partition->parts.items[0].pivot =
+        mechanism.part_count > 1 ? mechanism.parts[0].pivot : part_underside(partition, 0);
 }
 
 void partition_add_hinted(arena_t *arena, partition_t *partition, const hints_t *hints)
