@@ -119,7 +119,7 @@ def test_a_print_is_one_piece_with_thick_walls_on_the_bed(shop):
     points = np.array([[float(vertex.get(k)) for k in "xyz"] for vertex in root.findall(".//{*}vertex")])
     corners = points[[[int(face.get(f"v{k}")) for k in "123"] for face in root.findall(".//{*}triangle")]]
     assert root.get("unit") == "millimeter" and solids.fault(corners) is None and len(solids.volumes(corners)) == 1
-    assert [points[:, 2].min(), points[:, 2].max()] == pytest.approx([0, 120], abs=1e-3)
+    assert [*points.min(0), points[:, 2].max()] == pytest.approx([0, 0, 0, 120], abs=1e-3)
 
     def depth(low, high):
         return np.ptp(points[(points[:, 2] > low) & (points[:, 2] < high), 1])

@@ -77,6 +77,13 @@ static document_t *stand(arena_t *arena, const document_t *document, bounds_t bo
     return document_transform(arena, document, (similarity_t){scale, TRANSFORM_IDENTITY.rotation, shift});
 }
 
+// A printer's bed is the positive octant once Z is up, which puts our +Z at its front.
+static document_t *onto_bed(arena_t *arena, const document_t *document, bounds_t bounds, float scale)
+{
+    const vec3 shift = v3_scale(v3(bounds.low.x, bounds.low.y, bounds.high.z), -scale);
+    return document_transform(arena, document, (similarity_t){scale, TRANSFORM_IDENTITY.rotation, shift});
+}
+
 static mesh_t disc_mesh(arena_t *arena, vec3 centre, float radius, float height, int material)
 {
     enum { FLOOR = 2 * BASE_SIDES, TOP, POINTS };
@@ -167,7 +174,7 @@ document_t *document_for_print(arena_t *arena, const document_t *document, print
     statue = document_watertight(arena, statue_of(arena, statue),
                                  (wrap_options_t){.wall = options.wall, .bridged = true}, findings);
     const bounds_t wrapped = scene_bounds(arena, statue);
-    statue = stand(arena, statue, wrapped, options.height > 0 ? height / (wrapped.high.y - wrapped.low.y) : 1, 0);
+    statue = onto_bed(arena, statue, wrapped, options.height > 0 ? height / (wrapped.high.y - wrapped.low.y) : 1);
     check_size(scene_bounds(arena, statue), options.height > 0, findings);
     return statue;
 }

@@ -18,7 +18,7 @@ typedef struct {
     bool base;
 } print_options_t;
 
-// One shell in one piece, at its rest shape, with no rig or clips, standing on the ground over the origin.
+// One shell in one piece, at its rest shape, with no rig or clips, standing on a printer's bed.
 document_t *document_for_print(arena_t *arena, const document_t *document, print_options_t options,
                                findings_t *findings);
 
