@@ -17,6 +17,7 @@ from typing import Any
 import numpy as np
 from scipy.spatial.transform import Rotation
 
+CELLS = 160  # across the fused shell
 # A limb's first and last joints, and how far outward it hangs for each unit down.
 HANGS = [("Arm", "Hand", 0.1), ("UpLeg", "Foot", -0.03)]
 
@@ -25,6 +26,8 @@ def at_attention(rig: Any, landmarks: dict[str, str]) -> Any:
     pose, under = np.tile(np.eye(4), (len(rig.names), 1, 1)), rig.subtrees()
     for side, outward in (("Left", 1), ("Right", -1)):
         for first, last, lean in HANGS:
+            if side + first not in landmarks or side + last not in landmarks:
+                continue
             top, end = (rig.names.index(landmarks[side + name]) for name in (first, last))
             now, wanted = rig.joints[end] - rig.joints[top], np.array([outward * lean, -1, 0])
             axis = np.cross(now, wanted)
@@ -49,6 +52,7 @@ def main() -> None:
     parser.add_argument("--bench", type=Path, required=True, help="the scorer's folder")
     parser.add_argument("--work", type=Path, required=True, help="for models and sheets; inputs found there are reused")
     parser.add_argument("--tool", default="build/sinew")
+    parser.add_argument("--action", action="store_true", help="fuse each in mid-action instead; any plan will do")
     arguments = parser.parse_args()
     sys.path.insert(0, str(arguments.bench))
     from rigbench import gltf, sheet, variants
@@ -66,12 +70,13 @@ def main() -> None:
         if model not in cases:
             fused = Path(model)
         elif not fused.exists():
-            stood = at_attention(gltf.read_truth(arguments.corpus / cases[model]["file"]), cases[model]["landmarks"])
-            gltf.write(fused, variants.fused(stood, np.random.default_rng(0), 160), skin=False)
+            truth, random = gltf.read_truth(arguments.corpus / cases[model]["file"]), np.random.default_rng(0)
+            stood = variants.posed(truth, random) if arguments.action else at_attention(truth, cases[model]["landmarks"])
+            gltf.write(fused, variants.fused(stood, random, CELLS), skin=False)
         if not webbed.exists():
-            run("pose", fused, webbed, "--rest", "t")
+            run("pose", fused, webbed, "--rest", "auto")
         codes = run("repair", fused, freed, "--free-limbs")
-        run("pose", freed, posed, "--rest", "t")
+        run("pose", freed, posed, "--rest", "auto")
         rigs = [gltf.Glb(path).rig() for path in (fused, webbed, freed, posed)]
         caption = f"{name}: web {web(*rigs[:2]):.2f} -> {web(*rigs[2:]):.2f} {' '.join(codes)}"
         print(caption, flush=True)

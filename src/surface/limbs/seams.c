@@ -56,22 +56,34 @@ static float groove_at(const tracing_t *tracing, int corner)
                   v3_toward(hide_centre(hide, here), hide_centre(hide, there)));
 }
 
-// Whether the seam goes round the limb, as the rim of a sleeve does. To cut there would take the limb off.
-static bool encircles(const hide_t *hide, const limb_t *limb, const seam_t *seam)
+static bool is_ahead(vec3 a, vec3 b, vec3 c, vec3 point)
 {
-    float turned = 0;
-    for (int i = 0; i < seam->count; i++) {
-        const vec3 from = hide_place(hide, seam->corners[i]),
-                   to = hide_place(hide, seam->corners[(i + 1) % seam->count]);
-        const bone_spot_t spot = nearest_bone(hide, limb, true, from);
-        const joint_t *joint = &hide->skeleton->joints.items[spot.joint];
-        if (joint->role.digit)
+    return v3_dot(v3_cross(v3_sub(b, a), v3_sub(c, a)), v3_sub(point, a)) > 0;
+}
+
+// 1 or -1 by the way that the segment passes through the triangle, or 0.
+static int crossing(vec3 from, vec3 to, vec3 a, vec3 b, vec3 c)
+{
+    const bool turn = is_ahead(from, to, a, b);
+    if (is_ahead(from, to, b, c) != turn || is_ahead(from, to, c, a) != turn)
+        return 0;
+    return is_ahead(a, b, c, to) - is_ahead(a, b, c, from);
+}
+
+// Whether the limb's long bones pass through the seam, as through a cuff. To cut there would take the limb off.
+static bool encircles(const hide_t *hide, const limb_t *limb, const seam_t *seam, vec3 middle)
+{
+    const joint_t *joints = hide->skeleton->joints.items;
+    int crossings = 0;
+    for (int j = 0; j < hide->skeleton->joints.count; j++) {
+        const role_t role = joints[j].role;
+        if (!same_chain(role, joints[limb->joint].role) || role.use != USE_BONE || role.index > 1)
             continue;
-        const vec3 axis = v3_toward(joint->position, joint->tip);
-        const vec3 a = v3_reject(v3_sub(from, spot.place), axis), b = v3_reject(v3_sub(to, spot.place), axis);
-        turned += atan2f(v3_dot(v3_cross(a, b), axis), v3_dot(a, b));
+        for (int i = 0; i < seam->count; i++)
+            crossings += crossing(hide->heads[j], hide->tails[j], middle, hide_place(hide, seam->corners[i]),
+                                  hide_place(hide, seam->corners[(i + 1) % seam->count]));
     }
-    return fabsf(turned) > 1.5f * PI;
+    return crossings != 0;
 }
 
 static void offer_seam(arena_t *arena, tracing_t *tracing, seam_t seam, bool torn)
@@ -83,26 +95,29 @@ static void offer_seam(arena_t *arena, tracing_t *tracing, seam_t seam, bool tor
     for (int i = 0; i < seam.count; i++) {
         const vec3 place = hide_place(hide, seam.corners[i]);
         const float side = v3_length(hide_side(hide, seam.corners[i]));
-        const int other = nearest_bone(hide, limb, false, place).joint;
+        const int joint = nearest_bone(hide, limb, false, place).joint;
         length += side;
         sum = v3_step(sum, place, side);
         groove += side * groove_at(tracing, seam.corners[i]);
         farthest = greater(farthest, past_root(hide, limb, place));
-        across[other] += side;
-        seam.other = across[other] > across[seam.other] ? other : seam.other;
+        across[joint] += side;
+        seam.other = across[joint] > across[seam.other] ? joint : seam.other;
     }
     const joint_t *joints = hide->skeleton->joints.items;
     const bool is_leg = joints[limb->joint].role.part == PART_LEG;
     if (seam.count < (seam.closed ? 3 : FEWEST_SIDES) || farthest < (is_leg ? LOW_CROTCH : LOW_ARMPIT) * limb->length)
         return;
-    const bool girdles = encircles(hide, limb, &seam);
-    const bool is_hem = !seam.closed && is_leg && joints[seam.other].role.part != PART_LEG;
+    const vec3 middle = v3_scale(sum, 1 / length);
+    const bool girdles = encircles(hide, limb, &seam, middle);
+    // A leg meets the trunk or a skirt's bones where it comes out of its clothes.
+    const part_t other = joints[seam.other].role.part;
+    const bool is_hem = is_leg && (other == PART_EXTRA || (!seam.closed && other != PART_LEG));
     if (is_hem || (girdles && farthest < limb->length))
         return;
     const fusion_kind_t creased = torn ? FUSION_TORN : FUSION_CREASED;
-    seam.fusion = (fusion_t){groove > LEAST_GROOVE * length && !girdles ? creased : FUSION_DRAPED,
-                             joints[limb->joint].role, joints[seam.other].role,
-                             surface_to_world(&hide->first, v3_scale(sum, 1 / length)), length * hide->first.size};
+    seam.fusion =
+        (fusion_t){groove > LEAST_GROOVE * length && !girdles ? creased : FUSION_DRAPED, joints[limb->joint].role,
+                   joints[seam.other].role, surface_to_world(&hide->first, middle), length * hide->first.size};
     PUSH(arena, tracing->outline.seams, seam);
 }
 
