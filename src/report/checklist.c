@@ -1,3 +1,4 @@
+#include "base/buffer.h"
 #include "base/tasks.h"
 #include "base/text.h"
 #include "measure/flow.h"
@@ -36,11 +37,24 @@ void checklist_enter(checklist_draft_t *draft, check_t check)
     draft->list.verdict = check.weight > draft->list.verdict ? check.weight : draft->list.verdict;
 }
 
+// Double quotes serve every shell, but only single ones keep a POSIX shell from expanding what is inside.
+static const char *shell_word(arena_t *arena, const char *path)
+{
+    if (!strpbrk(path, "$`\"!"))
+        return strpbrk(path, " \t\n\\()&;'#*?[]{}<>|~") ? arena_format(arena, "\"%s\"", path) : path;
+    buffer_t word = {.arena = arena};
+    for (const char *letter = path; *letter; letter++)
+        if (*letter == '\'')
+            buffer_text(&word, "'\\''");
+        else
+            buffer_char(&word, *letter);
+    return arena_format(arena, "'%s'", buffer_string(&word));
+}
+
 const char *checklist_command(const checklist_draft_t *draft, const char *command, const char *options)
 {
-    const char *path = draft->options->path ? draft->options->path : "MODEL";
-    const char *quote = strpbrk(path, " ()&;'#*?[]<>|") ? "\"" : "";
-    return arena_format(draft->arena, "sinew %s %s%s%s%s%s", command, quote, path, quote, *options ? " " : "", options);
+    const char *path = shell_word(draft->scratch, draft->options->path ? draft->options->path : "MODEL");
+    return arena_format(draft->arena, "sinew %s %s%s%s", command, path, *options ? " " : "", options);
 }
 
 static void measure_soundness(arena_t *arena, void *argument)

@@ -2,6 +2,7 @@
 
 import io
 import json
+import subprocess
 
 import numpy as np
 import pytest
@@ -139,3 +140,11 @@ def test_the_checklist_is_printed_alike_on_any_threads_and_nothing_is_written(ri
     one, four = (run("inspect", rigged.path, "--threads", count).stdout for count in (1, 4))
     assert one == four and set(rigged.path.parent.iterdir()) == before
     assert all(words in one for words in ("Kind: deforming (biped)", "ok    Holes", "sinew rig", "Verdict: "))
+
+
+@pytest.mark.parametrize("name", ["my cart.obj", "cart $5 `x`.obj", "Jo's 12\" cart.obj"])
+def test_a_fix_can_be_pasted_into_a_shell(shop, name):
+    path = write_obj(shop.folder / name, cart())
+    fix = inspect(shop, path)["checks"]["format"]["fix"]
+    words = subprocess.run(["sh", "-c", f"printf '%s\\n' {fix}"], capture_output=True, text=True).stdout
+    assert words.splitlines() == ["sinew", "convert", str(path), "--format", "glb"]
