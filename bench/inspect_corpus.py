@@ -2,7 +2,7 @@
 """Measures `inspect` and `normalize` on the corpus.
 
 kinds: how often the kind is right, and how often each check fails. bearings: how often `normalize` leaves a model that
-is right alone, and stands up one that was turned. speed: `inspect` beside `rig` on the sample biped.
+is right alone, and stands up one that was turned. speed: the CPU time of `inspect` and `repair` beside `rig`'s.
 """
 
 from __future__ import annotations
@@ -10,10 +10,10 @@ from __future__ import annotations
 import argparse
 import importlib
 import json
+import resource
 import subprocess
 import sys
 import tempfile
-import time
 from collections import Counter
 from pathlib import Path
 from typing import Any
@@ -21,7 +21,6 @@ from typing import Any
 import numpy as np
 
 WITHIN = 10  # degrees
-RUNS = 3
 
 
 class Bench:
@@ -92,17 +91,21 @@ def bearings(bench: Bench) -> None:
         bench.sheet.save(bench.given.sheet, [row[1:] for row in sorted(rows, key=lambda row: row[0])], across=4)
 
 
+def cpu_seconds(bench: Bench, command: str, *options: str) -> float:
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    bench.ask(command, bench.work / "biped.glb", *options)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
 def speed(bench: Bench) -> None:
     for triangles in (100_000, 1_000_000):
         maker = Path(bench.given.tool).with_name("sinew-samples")
         subprocess.run([maker, bench.work, "biped", "--set", f"triangles={triangles}"], check=True, capture_output=True)
-        for command, *options in (["rig", "-o", str(bench.work / "out.glb")], ["inspect"]):
-            seconds = []
-            for _ in range(RUNS):
-                start = time.perf_counter()
-                bench.ask(command, bench.work / "biped.glb", *options)
-                seconds.append(time.perf_counter() - start)
-            print(f"{command}, {triangles} triangles: {min(seconds):.2f} s")
+        output = ["-o", str(bench.work / "out.glb")]
+        rig, *others = (cpu_seconds(bench, *line) for line in (["rig", *output], ["inspect"], ["repair", *output]))
+        ratios = (f"{name} {seconds / rig:.2f}" for name, seconds in zip(("inspect", "repair"), others))
+        print(f"{triangles} triangles: rig {rig:.2f} s; as a share of that:", *ratios, flush=True)
 
 
 def main() -> None:
