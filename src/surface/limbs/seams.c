@@ -71,6 +71,7 @@ static int crossing(vec3 from, vec3 to, vec3 a, vec3 b, vec3 c)
 }
 
 // Whether the limb's long bones pass through the seam, as through a cuff. To cut there would take the limb off.
+// The gap between an open seam's ends is no part of it, so a bone that passes there is not encircled.
 static bool encircles(const hide_t *hide, const limb_t *limb, const seam_t *seam, vec3 middle)
 {
     const joint_t *joints = hide->skeleton->joints.items;
@@ -79,7 +80,7 @@ static bool encircles(const hide_t *hide, const limb_t *limb, const seam_t *seam
         const role_t role = joints[j].role;
         if (!same_chain(role, joints[limb->joint].role) || role.use != USE_BONE || role.index > 1)
             continue;
-        for (int i = 0; i < seam->count; i++)
+        for (int i = 0; i < seam->count - !seam->closed; i++)
             crossings += crossing(hide->heads[j], hide->tails[j], middle, hide_place(hide, seam->corners[i]),
                                   hide_place(hide, seam->corners[(i + 1) % seam->count]));
     }

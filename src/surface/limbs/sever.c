@@ -139,6 +139,7 @@ static void close_side(severing_t *severing, const rim_t *rim, const membrane_t 
         const vec3 place = membrane->points.items[p];
         likes[p] = p < rim->count ? p : nearest_on_rim(rim, place);
         points[p] = p < rim->count ? rim->points[own][p] : copy_point(hide, rim->points[own][likes[p]], place);
+        hide->points.items[points[p]].reweighted = true; // or the patch would keep the weights of its donor
         if (p < rim->count && rim->points[0][p] == rim->points[1][p])
             continue;
         hide_point_t *point = &hide->points.items[points[p]];
