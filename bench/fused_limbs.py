@@ -71,7 +71,9 @@ def main() -> None:
             fused = Path(model)
         elif not fused.exists():
             truth, random = gltf.read_truth(arguments.corpus / cases[model]["file"]), np.random.default_rng(0)
-            stood = variants.posed(truth, random) if arguments.action else at_attention(truth, cases[model]["landmarks"])
+            stood = (
+                variants.posed(truth, random) if arguments.action else at_attention(truth, cases[model]["landmarks"])
+            )
             gltf.write(fused, variants.fused(stood, random, CELLS), skin=False)
         if not webbed.exists():
             run("pose", fused, webbed, "--rest", "auto")

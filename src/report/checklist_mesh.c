@@ -5,9 +5,9 @@
 static const float RIDDLED = 0.3f; // so many lie at holes or tangles that no surface is left to mend
 static const float SLIGHT = 0.15f; // of the faults that no viewer shows
 
-enum { FEWEST_FOR_FLOW = 4000 };          // triangles; below this each is placed by hand, in rows or not
-static const float LEAST_FLOW = 0.08f;    // as `edge_flow`
-static const float MOST_BARE = 0.8f; // of the joints
+enum { FEWEST_FOR_FLOW = 4000 };       // triangles; below this each is placed by hand, in rows or not
+static const float LEAST_FLOW = 0.08f; // as `edge_flow`
+static const float MOST_BARE = 0.8f;   // of the joints
 static const float MOST_STRETCHED = 0.1f, BADLY_STRETCHED = 0.25f; // of the textured area
 
 typedef enum {
@@ -21,10 +21,12 @@ static const struct {
     harm_t harm;
 } FAULTS[FAULT_KINDS] = {
     [FAULT_HOLES] = {"Holes", "hole", "holes", "", HARM_SHOWS},
-    [FAULT_NON_MANIFOLD] = {"Non-manifold edges", "edge has over two faces", "edges have over two faces", "", HARM_HINDERS},
+    [FAULT_NON_MANIFOLD] = {"Non-manifold edges", "edge has over two faces", "edges have over two faces", "",
+                            HARM_HINDERS},
     [FAULT_FLIPPED] = {"Flipped faces", "triangle faces inward", "triangles face inward", "", HARM_SHOWS},
     [FAULT_INTERNAL] = {"Inner shells", "piece is sealed inside", "pieces are sealed inside", "", HARM_HINDERS},
-    [FAULT_DEGENERATE] = {"Degenerate faces", "triangle is empty or doubled", "triangles are empty or doubled", "", HARM_HINDERS},
+    [FAULT_DEGENERATE] = {"Degenerate faces", "triangle is empty or doubled", "triangles are empty or doubled", "",
+                          HARM_HINDERS},
     [FAULT_SELF_INTERSECTIONS] = {"Self-intersections", "place where the surface crosses itself",
                                   "places where the surface crosses itself", "--watertight", HARM_IF_MANY},
     [FAULT_LOOSE] = {"Loose specks", "speck floats free", "specks float free", "", HARM_SHOWS},
@@ -184,6 +186,7 @@ void check_uv_stretch(checklist_draft_t *draft)
         arena_format(draft->arena, "the texture is drawn out over %d times on %s, %d%% of the surface", MOST_STRETCH,
                      counted(draft->scratch, count, "triangle", "triangles"), (int)roundf(100 * stretch->share));
     checklist_enter(draft,
-                    (check_t){"uv_stretch", "UV stretch", count, stretch->share > BADLY_STRETCHED ? VERDICT_FIX : VERDICT_READY, message, NULL,
+                    (check_t){"uv_stretch", "UV stretch", count,
+                              stretch->share > BADLY_STRETCHED ? VERDICT_FIX : VERDICT_READY, message, NULL,
                               checklist_command(draft, "unwrap", ""), points, count, stretch->triangles.items, count});
 }

@@ -37,7 +37,8 @@ static void print_step(buffer_t *text, const step_t *step)
 
 const char *checklist_text(arena_t *arena, const checklist_t *checklist)
 {
-    static const char *const advice[] = {"nothing needs mending", "run the commands above in order, each on the last result",
+    static const char *const advice[] = {"nothing needs mending",
+                                         "run the commands above in order, each on the last result",
                                          "its edges need laying afresh before it is animated",
                                          "too little of the surface is sound to mend; make the model again"};
     const model_kind_t *kind = &checklist->kind;

@@ -12,7 +12,7 @@ enum { SAMPLES = 1500, COMPASS_POINTS = 16 };
 static const float SYMMETRIC_SLACK = 0.996f, POSED_SLACK = 0.87f;
 static const float CLEAR_MIRROR = 0.8f; // a plane's match
 static const float SAME_PLANE = 0.9f;   // the cosine between a mirror plane's normal and the creature's left
-static const float TIGHTER = 0.9f; // of a prop's footprint
+static const float TIGHTER = 0.9f;      // of a prop's footprint
 static const float SURE_BEARING = 0.7f;
 
 // In model sizes.
