@@ -22,6 +22,21 @@ int chain_count(const puppet_t *puppet, int first)
     return count;
 }
 
+float *backbone_distances(arena_t *arena, const puppet_t *puppet)
+{
+    float *middles = NEW(arena, float, puppet->bone_count), *ends = NEW(arena, float, puppet->bone_count);
+    for (int b = 0; b < puppet->bone_count; b++) {
+        const puppet_bone_t *bone = &puppet->bones[b];
+        const part_t part = bone->role.use == USE_BONE ? bone->role.part : PART_NONE;
+        const bool starts = bone->parent < 0 || (part == PART_TAIL && bone->role.index == 0);
+        const float start = starts ? 0 : ends[bone->parent];
+        const bool counts = part == PART_SPINE || part == PART_NECK || part == PART_HEAD || part == PART_TAIL;
+        ends[b] = counts ? start + (part == PART_TAIL ? -1.0f : 1.0f) * v3_distance(bone->head, bone->tip) : start;
+        middles[b] = counts ? (start + ends[b]) / 2 : -INFINITY;
+    }
+    return middles;
+}
+
 vec3 bone_tip(const puppet_t *puppet, const posture_t *posture, int bone)
 {
     return bone_point(puppet, posture, bone, puppet->bones[bone].tip);

@@ -24,6 +24,9 @@ typedef struct {
 } arm_pose_t;
 void carry_arm(const puppet_t *puppet, posture_t *posture, const puppet_limb_t *arm, quat chest, arm_pose_t pose);
 
+// For each bone from the tail to the head, how far its middle lies ahead of the pelvis, along them; else -infinity.
+float *backbone_distances(arena_t *arena, const puppet_t *puppet);
+
 int chain_count(const puppet_t *puppet, int first);                                // of bones; 0 for -1
 void curl_chain(const puppet_t *puppet, posture_t *posture, int first, vec3 turn); // shares it out; accepts -1
 

@@ -6,7 +6,7 @@
 static const float SWING_RATE = 2.4f;    // in hertz, of a chain of one bone; more bones share the lag
 static const float DAMPING = 0.45f;      // of critical
 static const float MOST_SWING = 0.7f;    // radians, over a whole chain
-static const float LONE_BONE = 0.4f;     // of that, for an extra chain of one, which may be a horn or a plate
+static const float STIFF = 0.4f;         // of that, for a wing, or an extra chain of one bone, which may be a horn
 static const float LEAST_LEVER = 0.12f;  // in sizes: keeps small parts from flailing
 static const float SETTLING = 0.2f;      // seconds at the end of a clip that does not loop
 static const float SPRING_STEP = 0.002f; // seconds
@@ -21,6 +21,8 @@ static bool starts_loose_chain(const puppet_t *puppet, const performance_t *perf
     const part_t carrier = puppet->bones[own->parent].role.part;
     if (own->role.part == PART_TAIL)
         return !performance->tail_driven;
+    if (own->role.part == PART_WING) // carried, as its owner walks
+        return performance->cyclic && !performance->terms.airborne && !own->role.digit;
     return own->role.part == PART_EXTRA && carrier != PART_ARM && carrier != PART_LEG && carrier != PART_WING;
 }
 
@@ -85,9 +87,10 @@ void follow_through(arena_t *arena, const puppet_t *puppet, performance_t *perfo
         float length = 0;
         for (int b = first; b >= 0; b = puppet->bones[b].next)
             length += v3_distance(puppet->bones[b].head, puppet->bones[b].tip);
-        const bool is_lone = count == 1 && puppet->bones[first].role.part == PART_EXTRA;
+        const part_t part = puppet->bones[first].role.part;
+        const bool is_stiff = part == PART_WING || (count == 1 && part == PART_EXTRA);
         const spring_t spring = {greater(length, LEAST_LEVER * puppet->size), 2 * PI * SWING_RATE * powf(count, 0.7f),
-                                 MOST_SWING * (is_lone ? LONE_BONE : 1) / count};
+                                 MOST_SWING * (is_stiff ? STIFF : 1) / count};
         for (int b = first; b >= 0; b = puppet->bones[b].next)
             loosen_bone(scratch, puppet, performance, b, spring);
     }

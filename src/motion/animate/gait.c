@@ -12,6 +12,7 @@ static const float BACKSTEP = 0.8f;        // and backwards
 static const float SIDEWAYS_SWING = 0.35f; // likewise of the arms' swing and the feet's roll
 static const float MOST_SINK = 0.07f;      // in legs: beyond the gait's own crouch, to lengthen the stride
 static const float VAULT_EASING = 0.06f;   // cycles over which that comes and goes
+static const float LONGEST_CONTACT = 1.5f; // in legs: the furthest that a body can pass over a planted foot
 static const float SHORTENING = 0.9f;      // of the stride, in a round of fitting
 static const float WIDEST_PIVOT = 45 * DEGREES,
                    LONGEST_PIVOT = 0.7f; // of a turn in one cycle; and in legs, at the feet
@@ -167,6 +168,10 @@ performance_t perform_gait(arena_t *arena, const performer_t *performer, const s
     walker.manner.mood.bounce = gait.duty < 0.5f ? sqrtf(intent->mood.bounce) : intent->mood.bounce;
     walker.height /= gait.duty < 0.5f ? powf(greater(intent->mood.lift, 0.1f), 0.75f) : 1;
     const float deepest = fit_stride(arena, &walker, plan, base, intent->speed == 0);
+    if (intent->speed / intent->rate > LONGEST_CONTACT * performer->leg_length && !script->terms.airborne)
+        fail(arena_context(arena), FAILURE_INPUT,
+             "these legs cannot keep a foot down for one frame of '%s'; give a lower speed or more frames a second",
+             intent->name);
     const float *sinks = sinks_of(arena, &walker, base, deepest);
 
     const int lap = walker.frames * plan.cycles;

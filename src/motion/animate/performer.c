@@ -1,5 +1,6 @@
 // Brings any rest pose to a stand at ease.
 #include "motion/animate/carriage.h"
+#include "motion/animate/serpent.h"
 
 static const float LEAST_HANG = 9 * DEGREES, HANG_STEP = 2 * DEGREES; // of an arm, out from straight down
 static const float EASY_ELBOW = 14 * DEGREES, EASY_SHOULDER = -3 * DEGREES, EASY_FINGER = 22 * DEGREES;
@@ -11,6 +12,7 @@ static const float PERCHING = 24 * DEGREES; // the least that a standing bird's 
 static const float PLANTED = 0.02f;         // in sizes
 static const float LEGLESS = 0.25f;         // in sizes: stands for the length of a leg where there is none
 static const float OPEN_WING = 0.6f;        // the sideways share of a wing's span above which it is folded to stand
+static const float FLAT_WING = 0.93f;       // and above which it lies flat
 static const float GUARD_ELBOW = 80 * DEGREES, GUARD_SWING = 12 * DEGREES;
 static const float TAIL_STEP = 6 * DEGREES;
 enum { TAIL_STEPS = 24 };
@@ -60,16 +62,21 @@ static void return_to_rest(const puppet_t *puppet, posture_t *posture, const pup
         posture_set_bend(puppet, posture, b, QUAT_IDENTITY);
 }
 
-// A bird lays its wings back along its flanks, with their leading edges down. Others keep theirs as modelled.
+// A bird lays its wings back along its flanks, with their leading edges down. A dragon half furls wings that lie
+// flat, and others keep theirs as modelled.
 static void rest_wing(const puppet_t *puppet, posture_t *posture, const puppet_limb_t *wing)
 {
     static const float SHOULDER_SWEEP = 66 * DEGREES, SWEEP = 88 * DEGREES, TILT = 58 * DEGREES;
     const vec3 span = v3_toward(puppet->bones[wing->first].head, puppet->bones[wing->last].tip);
+    const float side = side_sign(puppet, wing->first);
     if (puppet->plan != PLAN_AVIAN || fabsf(span.x) < OPEN_WING) {
         return_to_rest(puppet, posture, wing);
+        if (fabsf(span.x) > FLAT_WING && puppet->plan == PLAN_QUADRUPED) {
+            curl_chain(puppet, posture, puppet->bones[wing->first].next, v3(0, side * SHOULDER_SWEEP, 0));
+            posture_turn(puppet, posture, wing->first, attitude(0, side * TILT / 2, side * TILT / 2));
+        }
         return;
     }
-    const float side = side_sign(puppet, wing->first);
     lay_wing_level(puppet, posture, wing, 0);
     const int second = puppet->bones[wing->first].next;
     if (second >= 0)
@@ -97,6 +104,10 @@ static posture_t *neutral_posture(arena_t *arena, const performer_t *performer, 
     posture_t *posture = posture_at_rest(arena, puppet);
     if (puppet->plan == PLAN_CHAIN || puppet->bones[puppet->pelvis].role.part != PART_SPINE)
         return posture;
+    if (puppet->plan == PLAN_SERPENTINE) {
+        uncoil_serpent(arena, puppet, posture);
+        return posture;
+    }
     arena_t *scratch = arena_open(arena);
     const gathered_t gathered = document_gather(scratch, performer->document, NULL);
     const rig_weights_t weights = document_weights(scratch, performer->document, &gathered, &rig->found);
@@ -120,6 +131,26 @@ static bool is_leg(const puppet_t *puppet, const puppet_limb_t *limb)
 {
     return limb_part(puppet, limb) == PART_LEG && limb->sole_count > 0 && limb->length > 0 &&
            puppet->plan != PLAN_AQUATIC && puppet->plan != PLAN_SERPENTINE;
+}
+
+// A slender tail that was modelled straight out is let down. A thick one balances the body, and stays.
+static void relax_tail(const puppet_t *puppet, posture_t *posture)
+{
+    static const float SLENDER = 0.45f, LEVEL = 0.95f, SAG = 24 * DEGREES;
+    const int tail = puppet_bone(puppet, (role_t){.part = PART_TAIL});
+    if (chain_count(puppet, tail) < 2)
+        return;
+    float length = 0, girth = 0;
+    int last = tail;
+    for (int b = puppet->pelvis; b >= 0; b = puppet->bones[b].next)
+        girth = greater(girth, puppet->bones[b].radius);
+    for (int b = tail; b >= 0; last = b, b = puppet->bones[b].next)
+        length += v3_distance(puppet->bones[b].head, puppet->bones[b].tip);
+    const float behind = posture[tail].place.z - bone_tip(puppet, posture, last).z;
+    if (behind > LEVEL * length && puppet->bones[puppet->bones[tail].next].radius < SLENDER * girth) {
+        posture_turn(puppet, posture, tail, attitude(-2 * SAG, 0, 0));
+        curl_chain(puppet, posture, puppet->bones[tail].next, v3(SAG, 0, 0));
+    }
 }
 
 // A tail that hung far below the feet is carried behind.
@@ -197,6 +228,8 @@ performer_t performer_of(arena_t *arena, const document_t *document, const known
     posture_t *stand = COPY(arena, posture_t, spread, puppet->bone_count);
     if (puppet->plan == PLAN_AVIAN)
         perch(puppet, spread, stand);
+    if (puppet->plan == PLAN_QUADRUPED)
+        relax_tail(puppet, stand);
     for (int i = 0; i < puppet->limbs.count; i++)
         if (limb_part(puppet, &puppet->limbs.items[i]) == PART_WING)
             rest_wing(puppet, stand, &puppet->limbs.items[i]);

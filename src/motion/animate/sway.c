@@ -48,11 +48,19 @@ static vec3 trunk_pivot(const puppet_t *puppet, const posture_t *posture, float 
     return v3_lerp(posture[puppet->pelvis].place, bone_tip(puppet, posture, puppet->chest), (1 - upright) / 2);
 }
 
-static void sway_tail(const puppet_t *puppet, const sway_t *sway, const manner_t *manner, float phase,
+static void sway_tail(const puppet_t *puppet, const sway_t *sway, const manner_t *manner, float phase, quat rocking,
                       posture_t *posture)
 {
     const int first = puppet_bone(puppet, (role_t){.part = PART_TAIL});
-    const float count = (float)chain_count(puppet, first), energy = manner->mood.energy;
+    if (first < 0)
+        return;
+    float length = 0;
+    for (int b = first; b >= 0; b = puppet->bones[b].next)
+        length += v3_distance(puppet->bones[b].head, puppet->bones[b].tip);
+    // A long tail is a counterweight: it swings less, and keeps its line as the hips rock.
+    const float lightness = sqrtf(manner->unit / greater(length, manner->unit));
+    const float count = (float)chain_count(puppet, first), energy = manner->mood.energy * lightness;
+    posture_turn(puppet, posture, first, quat_slerp(QUAT_IDENTITY, quat_inverse(rocking), 1 - square(lightness) / 2));
     for (int b = first; b >= 0; b = puppet->bones[b].next) {
         const float late = phase - TAIL_LAG * (float)puppet->bones[b].role.index / count;
         const vec3 turn = v3(curve_scaled(&sway->tail.pitch, late, energy),
@@ -95,7 +103,7 @@ void sway_body(const puppet_t *puppet, const sway_t *sway, const manner_t *manne
     shift = v3_step(shift, quat_rotate(attitude(0, manner->hips, 0), step), manner->unit);
     shift.x += sinf(manner->bank) * manner->unit / 2;
     posture_move(puppet, posture, puppet->pelvis, shift);
-    sway_tail(puppet, sway, manner, phase, posture);
+    sway_tail(puppet, sway, manner, phase, quat_multiply(carriage.pelvis, attitude(0, -manner->hips, 0)), posture);
     sway_arms(puppet, sway, manner, phase, carriage.chest, posture);
 }
 

@@ -6,6 +6,7 @@ enum { FEWEST_FRAMES = 8, TRACK_SAMPLES = 32 };
 static const float BONES_A_WAVE = 5;        // with fewer, a wave is a zigzag
 static const float FIN_LAG = 0.25f;         // cycles, from a fin's root to its tip
 static const float RAY_SPAN = 0.8f;         // in lengths: a body whose fins span more swims with them
+static const float REARED = 0.07f;          // in lengths: a head that is higher over the pelvis is raised already
 static const float MOST_ARC = 70 * DEGREES; // of a body that turns, from head to tail
 
 typedef enum { PLANE_AUTO, PLANE_SIDEWAYS, PLANE_UPRIGHT } plane_t;
@@ -44,8 +45,25 @@ typedef struct {
     int count;
     float length; // metres
     bool flukes;  // its tail is wider than it is tall
-    bool is_ray;
+    bool is_ray, rears;
 } backbone_t;
+
+static void measure_along(const puppet_t *puppet, const posture_t *stand, const float *distances, backbone_t *backbone)
+{
+    float front = 0, back = 0;
+    for (int b = 0; b < puppet->bone_count; b++)
+        if (isfinite(distances[b])) {
+            const float half = v3_distance(puppet->bones[b].head, puppet->bones[b].tip) / 2;
+            front = greater(front, distances[b] + half);
+            back = lesser(back, distances[b] - half);
+            backbone->count++;
+        }
+    for (int b = 0; b < puppet->bone_count; b++)
+        backbone->along[b] = isfinite(distances[b]) ? (front - distances[b]) / greater(front - back, 1e-9f) : -1;
+    backbone->length = greater(backbone->length, front - back);
+    const float height = puppet->head < 0 ? 0 : stand[puppet->head].place.y - stand[puppet->pelvis].place.y;
+    backbone->rears = height > REARED * backbone->length;
+}
 
 static backbone_t backbone_of(arena_t *arena, const puppet_t *puppet, const posture_t *stand)
 {
@@ -64,14 +82,7 @@ static backbone_t backbone_of(arena_t *arena, const puppet_t *puppet, const post
     }
     backbone.flukes = high.x - low.x > high.y - low.y;
     backbone.is_ray = 2 * half_span > RAY_SPAN * backbone.length;
-    for (int b = 0; b < puppet->bone_count; b++) {
-        const role_t role = puppet->bones[b].role;
-        const bool is_trunk = role.use == USE_BONE && (role.part == PART_SPINE || role.part == PART_NECK ||
-                                                       role.part == PART_HEAD || role.part == PART_TAIL);
-        const float middle = (stand[b].place.z + bone_tip(puppet, stand, b).z) / 2;
-        backbone.along[b] = is_trunk ? clamp((front - middle) / backbone.length, 0, 1) : -1;
-        backbone.count += is_trunk;
-    }
+    measure_along(puppet, stand, backbone_distances(arena, puppet), &backbone);
     return backbone;
 }
 
@@ -95,6 +106,7 @@ static void bend_backbone(const swimmer_t *swimmer, float phase, posture_t *post
 {
     static const cycle_curve_t REARING = {{0, 0.5f, 1, 0.4f, 0, 0, 0, 0, 0, 0, 0, 0, 0}, 13}; // from head to tail
     const puppet_t *puppet = &swimmer->performer->puppet;
+    const posture_t *stand = swimmer->performer->stand;
     const wave_t *wave = &swimmer->wave;
     const backbone_t *backbone = &swimmer->backbone;
     const bool upright =
@@ -104,11 +116,13 @@ static void bend_backbone(const swimmer_t *swimmer, float phase, posture_t *post
         const float along = backbone->along[b], angle = 2 * PI * (phase - wave->waves * along);
         if (along < 0)
             continue;
-        const float swing = energy * curve_along(&wave->swing, along) * sinf(angle);
-        const float rear = b == puppet->head ? 0 : wave->rear * curve_along(&REARING, along);
+        const float slope = v3_toward(stand[b].place, bone_tip(puppet, stand, b)).y;
+        const float lying = backbone->rears ? greater(1 - 2 * fabsf(slope), 0.2f) : 1; // a raised front only sways
+        const float swing = lying * energy * curve_along(&wave->swing, along) * sinf(angle);
+        const float rear = b == puppet->head || backbone->rears ? 0 : wave->rear * curve_along(&REARING, along);
         const quat turn = attitude((upright ? swing : 0) - rear, (upright ? 0 : swing) + swimmer->arc * (0.5f - along),
                                    upright ? 0 : wave->roll * cosf(angle));
-        posture_set_turn(puppet, posture, b, quat_multiply(turn, swimmer->performer->stand[b].turn));
+        posture_set_turn(puppet, posture, b, quat_multiply(turn, stand[b].turn));
     }
 }
 
