@@ -5,7 +5,8 @@
 
 #include <string.h>
 
-static const float SAME = 0.5f; // of a part and of a piece: with more in common, they are one thing
+static const float SAME = 0.5f;   // of a part and of a piece: with more in common, they are one thing
+static const float WHOLE = 0.99f; // of the model: a larger object is all of it, however large a part of it moves
 
 // A name's last telling word decides: `door_frame` stays, `turret_barrel` hinges and `wheel_arch` stays.
 static const char *const WORDS[] = {
@@ -58,7 +59,7 @@ static int owner_of(const assembly_t *assembly, const piece_t *piece, bool *same
         owner = shared[p] > shared[owner] ? p : owner;
     for (int t = 0; t < assembly->surface.triangle_count && owner; t++)
         whole += assembly->part_of[t] == owner ? assembly->areas[t] : 0;
-    *same = owner && shared[owner] > SAME * greater(whole, piece->area);
+    *same = owner && shared[owner] > SAME * greater(whole, piece->area) && piece->area < WHOLE * assembly->area;
     arena_close(scratch);
     return owner;
 }
