@@ -32,16 +32,33 @@ static float spin_sense(const node_part_t *part, const mat4 *world)
     return part->type == MOVE_SPIN && axis.x + axis.y - axis.z < 0 ? -1 : 1;
 }
 
+// A turret, or the head of a mill, only aims the part that it carries. It stays, unless nothing else spins.
+static bool *find_movers(arena_t *arena, const document_t *document)
+{
+    const node_t *nodes = document->nodes.items;
+    bool *carries = NEW(arena, bool, document->nodes.count), *moves = NEW(arena, bool, document->nodes.count);
+    for (int n = 0; n < document->nodes.count; n++)
+        for (int above = nodes[n].parent; above >= 0 && part_moves(&nodes[n].part); above = nodes[above].parent)
+            carries[above] = true;
+    bool has_rotor = false;
+    for (int n = 0; n < document->nodes.count; n++)
+        has_rotor |= nodes[n].part.type == MOVE_SPIN && !carries[n];
+    for (int n = 0; n < document->nodes.count; n++)
+        moves[n] = part_moves(&nodes[n].part) && !(nodes[n].part.type == MOVE_SPIN && carries[n] && has_rotor);
+    return moves;
+}
+
 // Parts of a kind start one after another, over their delay. Returns how many move.
 static int move_parts(arena_t *arena, const document_t *document, const score_t *score, take_t *take)
 {
     const tree_t tree = tree_of(arena, document);
+    const bool *moves = find_movers(arena, document);
     int totals[SUBJECT_COUNT] = {0}, ranks[SUBJECT_COUNT] = {0}, moved = 0;
     for (int n = 0; n < document->nodes.count; n++)
-        totals[subject_of(&document->nodes.items[n].part)] += part_moves(&document->nodes.items[n].part);
+        totals[subject_of(&document->nodes.items[n].part)] += moves[n];
     for (int n = 0; n < document->nodes.count; n++) {
         const node_t *node = &document->nodes.items[n];
-        if (!part_moves(&node->part))
+        if (!moves[n])
             continue;
         const subject_t subject = subject_of(&node->part);
         const track_t track = score_track(arena, score, (chain_name_t){.subject = subject},
