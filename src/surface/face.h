@@ -53,6 +53,9 @@ typedef struct {
 // The rig has a head. Fails for a hint that is not on it.
 face_t face_find(arena_t *arena, const document_t *document, const known_rig_t *rig, const face_hints_t *hints);
 
+// The hints, with the features added that can be seen for sure. Only an upright biped that faces +Z is searched.
+face_hints_t face_places(arena_t *arena, const document_t *document, const known_rig_t *rig, const face_hints_t *hints);
+
 // Adds morph targets named blink, blinkLeft and blinkRight, and aa, ih, ou, ee and oh, for the features that were
 // found. Eyelids and the inside of the mouth are a new object on the head, which has no area at rest.
 void face_add_shapes(arena_t *arena, document_t *document, const face_t *face, bool blink, bool vowels,
