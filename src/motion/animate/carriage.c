@@ -137,7 +137,7 @@ static bool is_liftable(const puppet_bone_t *bone)
 }
 
 // The turn that brings the deepest of a bone's flesh up to the ground. The next bone's joint must clear it too.
-static vec3 lifting_turn(const puppet_t *puppet, const posture_t *posture, int bone)
+static vec3 lifting_turn(const puppet_t *puppet, const posture_t *posture, int bone, float ground)
 {
     const int next = puppet->bones[bone].next;
     vec3 turn = v3(0, 0, 0);
@@ -146,23 +146,30 @@ static vec3 lifting_turn(const puppet_t *puppet, const posture_t *posture, int b
         if (!bone_carries(puppet, bone, owner))
             continue;
         const vec3 point = outline_point(puppet, posture, p), lever = v3_sub(point, posture[bone].place);
-        if (point.y >= 0)
+        if (point.y >= ground)
             continue;
         const float reach = hypotf(lever.x, lever.z), length = v3_length(lever);
         const bool is_later = next >= 0 && bone_carries(puppet, next, owner);
-        const float angle = -point.y / greater(reach, length / 2) * (is_later ? 0.5f : 1);
+        const float angle = (ground - point.y) / greater(reach, length / 2) * (is_later ? 0.5f : 1);
         if (reach > SHORTEST_LEVER * puppet->size && angle > v3_length(turn))
             turn = v3_scale(v3_unit(v3_cross(lever, BODY_UP)), lesser(angle, MOST_LIFT));
     }
     return turn;
 }
 
+// A trunk that is in the ground is lifted whole, later, and what it carries need rise no higher.
+static float ground_for(const puppet_t *puppet, const posture_t *posture)
+{
+    return lesser(trunk_lowest(puppet, posture), 0);
+}
+
 void lift_off_ground(const puppet_t *puppet, posture_t *posture)
 {
-    for (int round = 0; round < LIFT_ROUNDS && posture_lowest(puppet, posture) < -1e-3f * puppet->size; round++)
+    const float ground = ground_for(puppet, posture);
+    for (int round = 0; round < LIFT_ROUNDS && posture_lowest(puppet, posture) < ground - 1e-3f * puppet->size; round++)
         for (int b = 0; b < puppet->bone_count; b++)
             if (is_liftable(&puppet->bones[b]))
-                posture_turn(puppet, posture, b, quat_from_turn(lifting_turn(puppet, posture, b)));
+                posture_turn(puppet, posture, b, quat_from_turn(lifting_turn(puppet, posture, b, ground)));
 }
 
 // Spreads one axis of a lift over time, each way by itself.
@@ -179,28 +186,31 @@ static void ease_lifts(arena_t *arena, const motion_t *motion, bool loop, vec3 *
         turns[f].at[axis] = forth[f] - back[f];
 }
 
-static bool dips(const puppet_t *puppet, const motion_t *motion, int bone)
-{
-    for (int f = 0; f < motion->frame_count; f++)
-        if (v3_length(lifting_turn(puppet, motion_frame(motion, f), bone)) > SLIGHT_LIFT)
-            return true;
-    return false;
-}
-
 void motion_lift_off_ground(arena_t *arena, const puppet_t *puppet, motion_t *motion, bool loop)
 {
     vec3 *turns = NEW(arena, vec3, motion->frame_count);
-    for (int round = 0; round < LIFT_ROUNDS; round++)
+    float *grounds = NEW(arena, float, motion->frame_count);
+    for (int f = 0; f < motion->frame_count; f++)
+        grounds[f] = ground_for(puppet, motion_frame(motion, f));
+    bool lifted = true;
+    for (int round = 0; round < LIFT_ROUNDS && lifted; round++) {
+        checkpoint(arena_context(arena), "clearing the ground", (double)round / LIFT_ROUNDS);
+        lifted = false;
         for (int b = 0; b < puppet->bone_count; b++) {
-            if (!is_liftable(&puppet->bones[b]) || !dips(puppet, motion, b))
+            float most = 0;
+            for (int f = 0; f < motion->frame_count && is_liftable(&puppet->bones[b]); f++) {
+                turns[f] = lifting_turn(puppet, motion_frame(motion, f), b, grounds[f]);
+                most = greater(most, v3_length(turns[f]));
+            }
+            if (most <= SLIGHT_LIFT)
                 continue;
-            for (int f = 0; f < motion->frame_count; f++)
-                turns[f] = lifting_turn(puppet, motion_frame(motion, f), b);
+            lifted = true;
             ease_lifts(arena, motion, loop, turns, 0);
             ease_lifts(arena, motion, loop, turns, 2);
             for (int f = 0; f < motion->frame_count; f++)
                 posture_turn(puppet, motion_frame(motion, f), b, quat_from_turn(turns[f]));
         }
+    }
 }
 
 float trunk_lowest(const puppet_t *puppet, const posture_t *posture)

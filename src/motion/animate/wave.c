@@ -3,9 +3,9 @@
 #include "motion/animate/sway.h"
 
 enum { FEWEST_FRAMES = 8, TRACK_SAMPLES = 32 };
-static const float BONES_A_WAVE = 5;        // with fewer, a wave is a zigzag
-static const float FIN_LAG = 0.25f;         // cycles, from a fin's root to its tip
-static const float RAY_SPAN = 0.8f;         // in lengths: a body whose fins span more swims with them
+static const float BONES_A_WAVE = 5;                   // with fewer, a wave is a zigzag
+static const float FIN_LAG = 0.25f;                    // cycles, from a fin's root to its tip
+static const float RAY_SPAN = 0.55f, RAY_FLATNESS = 3; // in lengths and heights: wider fins are swum with
 static const float REARED = 0.07f;          // in lengths: a head that is higher over the pelvis is raised already
 static const float MOST_ARC = 70 * DEGREES; // of a body that turns, from head to tail
 
@@ -67,11 +67,11 @@ static void measure_along(const puppet_t *puppet, const posture_t *stand, const 
 
 static backbone_t backbone_of(arena_t *arena, const puppet_t *puppet, const posture_t *stand)
 {
-    float front = -INFINITY, back = INFINITY, half_span = 0;
+    float front = -INFINITY, back = INFINITY, half_span = 0, top = 0;
     for (int p = 0; p < puppet->outline.count; p++) {
         const vec3 point = outline_point(puppet, stand, p);
         front = greater(front, point.z), back = lesser(back, point.z);
-        half_span = greater(half_span, fabsf(point.x));
+        half_span = greater(half_span, fabsf(point.x)), top = greater(top, point.y);
     }
     backbone_t backbone = {NEW(arena, float, puppet->bone_count), .length = greater(front - back, puppet->size / 10)};
     vec3 low = v3(INFINITY, INFINITY, 0), high = v3(-INFINITY, -INFINITY, 0);
@@ -81,7 +81,7 @@ static backbone_t backbone_of(arena_t *arena, const puppet_t *puppet, const post
             low = v3_min(low, point), high = v3_max(high, point);
     }
     backbone.flukes = high.x - low.x > high.y - low.y;
-    backbone.is_ray = 2 * half_span > RAY_SPAN * backbone.length;
+    backbone.is_ray = 2 * half_span > greater(RAY_SPAN * backbone.length, RAY_FLATNESS * top);
     measure_along(puppet, stand, backbone_distances(arena, puppet), &backbone);
     return backbone;
 }
