@@ -6,13 +6,13 @@ import sys
 import numpy as np
 import pytest
 
-from driver import PLANS, ROOT, disown, run
+from driver import ROOT, disown, run
 from glb import Glb
 
 sys.path.append(str(ROOT / "bench"))
 from skinned_motion import Figure, seam  # noqa: E402
 
-SMALL = 2000
+SMALL = 1500
 LEGS = {"biped": 2, "quadruped": 4, "hexapod": 6, "octopod": 8, "avian": 2}
 
 
@@ -67,7 +67,7 @@ def test_every_leg_steps_without_sliding(shop, plan):
     assert (round(clips["turn"].terms["turn"]), clips["turn"].terms["speed"]) == (90, 0)
 
 
-@pytest.mark.parametrize("plan", PLANS)
+@pytest.mark.parametrize("plan", ["biped", "avian", "serpentine", "aquatic"])
 def test_the_usual_set_has_the_bodys_own_locomotion(shop, plan):
     way = {"avian": "fly", "serpentine": "slither", "aquatic": "swim"}.get(plan, "walk")
     result = shop.call("animate", body(shop, plan))

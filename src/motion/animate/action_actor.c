@@ -124,15 +124,6 @@ static void move_body(const actor_t *actor, float time, posture_t *posture)
     posture_move(puppet, posture, puppet->pelvis, v3_add(shift, v3_sub(quat_rotate(turn, arm), arm)));
 }
 
-static float trunk_height(const puppet_t *puppet, const posture_t *posture)
-{
-    float lowest = INFINITY;
-    for (int p = 0; p < puppet->outline.count; p++)
-        if (is_member(puppet->bones[puppet->outline.items[p].bones[0]].role, PART_SPINE))
-            lowest = lesser(lowest, outline_point(puppet, posture, p).y);
-    return isfinite(lowest) ? lowest : posture[puppet->pelvis].place.y;
-}
-
 // The body sinks until its feet reach the ground, and with `ground` until its trunk does, but no further.
 static void find_height(const actor_t *actor, float time, posture_t *posture)
 {
@@ -144,7 +135,7 @@ static void find_height(const actor_t *actor, float time, posture_t *posture)
     float drop = 0;
     for (int l = 0; l < actor->limbs.count; l++)
         drop = greater(drop, actor_shortfall(actor, &actor->limbs.items[l], time, posture));
-    const float room = trunk_height(puppet, posture) - flight.y;
+    const float room = lesser(trunk_lowest(puppet, posture), posture[puppet->pelvis].place.y) - flight.y;
     drop = lesser(lerp(drop, room, clamp(track_at(&actor->body[CONTROL_GROUND], time, 0).x, 0, 1)), room);
     posture_move(puppet, posture, puppet->pelvis, v3(0, -drop, 0));
 }

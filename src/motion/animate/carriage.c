@@ -216,8 +216,10 @@ void motion_lift_off_ground(arena_t *arena, const puppet_t *puppet, motion_t *mo
 float trunk_lowest(const puppet_t *puppet, const posture_t *posture)
 {
     float lowest = INFINITY;
-    for (int p = 0; p < puppet->outline.count; p++)
-        if (puppet->bones[puppet->outline.items[p].bones[0]].role.part == PART_SPINE)
+    for (int p = 0; p < puppet->outline.count; p++) {
+        const part_t part = puppet->bones[puppet->outline.items[p].bones[0]].role.part;
+        if (part == PART_SPINE || (part == PART_TAIL && puppet->plan == PLAN_SERPENTINE))
             lowest = lesser(lowest, outline_point(puppet, posture, p).y);
+    }
     return lowest;
 }

@@ -42,7 +42,8 @@ void set_foot(const puppet_t *puppet, posture_t *posture, const puppet_limb_t *l
 void lift_off_ground(const puppet_t *puppet, posture_t *posture);
 void motion_lift_off_ground(arena_t *arena, const puppet_t *puppet, motion_t *motion, bool loop); // smoothly
 
-float trunk_lowest(const puppet_t *puppet, const posture_t *posture); // the height of the spine's flesh
+// The height of the spine's flesh, and of a snake's tail, on which it may stand; infinity if there is none.
+float trunk_lowest(const puppet_t *puppet, const posture_t *posture);
 
 static inline float side_sign(const puppet_t *puppet, int bone)
 {
