@@ -2,12 +2,14 @@
 
 #include "geom/rays.h"
 #include "measure/contacts.h"
+#include "motion/polish/easing.h"
 
 enum { FACES = 32, ROUNDS = 3 };
 // In arm lengths:
 static const float HANDS_TOUCH = 0.25f, HANDS_APART = 0.6f; // between the source's wrists
 static const float THICKEST_HAND = 0.1f;                    // what is thicker is a sleeve or a shield
 static const float FARTHEST_PUSH = 0.4f;
+static const float LEAST_LOAD = 0.4f; // that a hand reaches beyond its wrist, if it holds something
 static const float EASING = 0.1f; // seconds over which a push comes and goes
 
 void hands_meet(const pairing_t *pairing, const motion_t *source, motion_t *motion)
@@ -189,4 +191,60 @@ void hands_clear(arena_t *arena, const pairing_t *pairing, motion_t *motion, boo
         }
     }
     arena_close(scratch);
+}
+
+// The point of the hand, or of what it holds, that lies farthest from the wrist; -1 for a hand that holds nothing.
+static int load_tip(const puppet_t *puppet, const puppet_limb_t *arm)
+{
+    int tip = -1;
+    float farthest = LEAST_LOAD * arm->length;
+    for (int i = 0; i < arm->sole_count; i++) {
+        const float distance = v3_distance(puppet->outline.items[arm->sole[i]].place, arm->grip);
+        tip = distance > farthest ? arm->sole[i] : tip;
+        farthest = greater(farthest, distance);
+    }
+    return tip;
+}
+
+// The level way in which a load swings up: the way that it leans, but out and forward while it hangs straight down.
+static vec3 swing_of(const puppet_t *puppet, const posture_t *posture, int bone, int tip)
+{
+    const vec3 aside = v3(puppet->bones[bone].role.side == SIDE_RIGHT ? -0.3f : 0.3f, 0, 0.3f);
+    const vec3 along = v3_toward(posture[bone].place, outline_point(puppet, posture, tip));
+    return v3_unit(v3_level(v3_add(along, quat_rotate(posture[puppet->chest].turn, aside))));
+}
+
+static float swing_needed(const puppet_t *puppet, const posture_t *posture, const puppet_limb_t *arm, int bone, vec3 way)
+{
+    const vec3 pivot = posture[bone].place;
+    float most = 0;
+    for (int i = 0; i < arm->sole_count && pivot.y > 0; i++) {
+        const vec3 point = v3_sub(outline_point(puppet, posture, arm->sole[i]), pivot);
+        const float out = v3_dot(point, way);
+        if (point.y < -pivot.y)
+            most = greater(most, acosf(pivot.y / hypotf(out, point.y)) - atan2f(out, -point.y));
+    }
+    return lesser(most, PI / 2);
+}
+
+void hands_lift_loads(arena_t *arena, const puppet_t *puppet, motion_t *motion, bool loop)
+{
+    float *angles = NEW(arena, float, motion->frame_count);
+    for (int i = 0; i < 2 * puppet->limbs.count; i++) {
+        const puppet_limb_t *arm = &puppet->limbs.items[i / 2];
+        const int bone = i % 2 ? arm->first : arm->end;
+        const int tip = puppet->bones[bone].role.part == PART_ARM ? load_tip(puppet, arm) : -1;
+        if (tip < 0)
+            continue;
+        for (int f = 0; f < motion->frame_count; f++) {
+            const posture_t *posture = motion_frame(motion, f);
+            angles[f] = swing_needed(puppet, posture, arm, bone, swing_of(puppet, posture, bone, tip));
+        }
+        values_envelop(arena, motion, loop, 2 * EASING, angles);
+        for (int f = 0; f < motion->frame_count; f++) {
+            posture_t *posture = motion_frame(motion, f);
+            const vec3 axis = v3_cross(swing_of(puppet, posture, bone, tip), v3(0, 1, 0));
+            posture_turn(puppet, posture, bone, quat_from_turn(v3_scale(axis, angles[f])));
+        }
+    }
 }

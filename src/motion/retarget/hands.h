@@ -8,3 +8,6 @@ void hands_meet(const pairing_t *pairing, const motion_t *source, motion_t *moti
 
 // Moves hands and forearms out of the trunk, the head and the thighs, smoothly over time.
 void hands_clear(arena_t *arena, const pairing_t *pairing, motion_t *motion, bool loop);
+
+// Turns a wrist, and if need be its arm, so that a sword or a long claw stays out of the ground.
+void hands_lift_loads(arena_t *arena, const puppet_t *puppet, motion_t *motion, bool loop);

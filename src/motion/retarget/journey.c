@@ -2,6 +2,7 @@
 
 #include "motion/polish/travel.h"
 
+static const float DRIFT = 0.08f; // in body sizes: less travel over a loop is not meant
 static const float LOCOMOTION = 0.5f; // in body sizes: what covers less ground, and is no loop, is a lunge or a fall
 
 void journey_start_at_origin(arena_t *arena, const puppet_t *puppet, motion_t *motion, bool loop)
@@ -11,22 +12,20 @@ void journey_start_at_origin(arena_t *arena, const puppet_t *puppet, motion_t *m
         motion->postures[i] = stead_bone(back, motion->postures[i]);
 }
 
-// A game that moves the body at an even pace leaves its feet planted only if the course is steady.
-static bool is_locomotion(const puppet_t *puppet, const motion_t *motion, const course_t *course, bool loop)
-{
-    const float distance = v3_length(course->pace.velocity) * motion_duration(motion);
-    return course->steady && (loop || distance > LOCOMOTION * puppet->size);
-}
-
 void journey_settle(arena_t *arena, const puppet_t *puppet, motion_t *motion, contacts_t *contacts, travel_t wanted,
                     clip_terms_t *terms)
 {
     const bool on_treadmill = v3_length(contacts->pace.velocity) > 0 || contacts->pace.turning != 0;
-    const course_t course = on_treadmill ? course_of_pace(arena, motion, contacts->pace)
+    course_t course = on_treadmill ? course_of_pace(arena, motion, contacts->pace)
                                          : course_of_motion(arena, puppet, motion, contacts->loop);
+    const float distance = v3_length(course.pace.velocity) * motion_duration(motion);
+    if (!on_treadmill && contacts->loop && course.pace.turning == 0 && distance < DRIFT * puppet->size)
+        course = course_of_pace(arena, motion, (pace_t){0});
     terms->travel = on_treadmill ? TRAVEL_IN_PLACE : motion_travel(puppet, motion, &course);
     terms_set_pace(terms, course.pace, motion_duration(motion));
-    if (!course.moves || (wanted == TRAVEL_UNKNOWN && !is_locomotion(puppet, motion, &course, contacts->loop)))
+    // A game that moves the body at an even pace leaves its feet planted only if the course is steady.
+    const bool is_locomotion = course.steady && (contacts->loop || distance > LOCOMOTION * puppet->size);
+    if (!course.moves || (wanted == TRAVEL_UNKNOWN && !is_locomotion))
         return;
     if (!on_treadmill)
         motion_remove_course(puppet, motion, &course);

@@ -13,6 +13,7 @@ static const float NEAR_GROUND = 0.1f;              // in sizes: a body that is 
 static const float KEY_ERROR = USUAL_KEY_ERROR / 2; // leaves room for what planting misses
 static const float LOOP_GAP = 0.01f; // in sizes: a take whose ends are further apart only happens to end as it began
 static const float SWAY = 0.1f;      // in sizes: hips that end nearer to their start have not travelled
+static const float SPREAD_WING = 0.6f; // of its length, that it reaches out from the line of flight
 static const float SAME_SCALE = 1e-4f;
 
 bool clip_fits(arena_t *arena, const pairing_t *pairing, const clip_t *clip)
@@ -147,6 +148,21 @@ static bool find_loop(arena_t *arena, const pairing_t *pairing, motion_t *motion
     return true;
 }
 
+// Flight is often keyed where the bird stood, so still feet under spread wings are not planted.
+static bool flies(const puppet_t *puppet, const motion_t *motion, const contacts_t *contacts)
+{
+    const puppet_limb_t *wing = puppet_limb(puppet, PART_WING, 0, SIDE_LEFT);
+    if (puppet->plan != PLAN_AVIAN || !wing || v3_length(contacts->pace.velocity) > 0)
+        return false;
+    float spread = 0;
+    for (int f = 0; f < motion->frame_count; f++) {
+        const posture_t *posture = motion_frame(motion, f);
+        const vec3 span = v3_sub(limb_grip(puppet, posture, wing), posture[wing->first].place);
+        spread += hypotf(span.x, span.y) / (float)motion->frame_count;
+    }
+    return !contacts->spans.count || spread > SPREAD_WING * wing->length;
+}
+
 static original_t read_original(arena_t *arena, const source_t *source, const pairing_t *pairing, const clip_t *clip,
                                 float rate)
 {
@@ -157,9 +173,9 @@ static original_t read_original(arena_t *arena, const source_t *source, const pa
     if (!pairing->is_copy && !puppet->has_skin && !clip->terms)
         journey_start_at_origin(arena, puppet, &own.motion, loop);
     own.contacts = source_contacts(arena, &source->mover, &own.motion, clip->terms, loop);
-    own.airborne = clip->terms
-                       ? clip->terms->airborne
-                       : puppet->plan == PLAN_AQUATIC || (puppet->plan == PLAN_AVIAN && !own.contacts.spans.count);
+    own.airborne = clip->terms ? clip->terms->airborne : puppet->plan == PLAN_AQUATIC || flies(puppet, &own.motion, &own.contacts);
+    if (own.airborne)
+        own.contacts = (contacts_t){.loop = own.contacts.loop};
     return own;
 }
 
@@ -172,6 +188,7 @@ static void fix_contacts(arena_t *arena, const pairing_t *pairing, const origina
     if (!pairing->is_copy) {
         hands_meet(pairing, &original->motion, motion);
         hands_clear(arena, pairing, motion, contacts->loop);
+        hands_lift_loads(arena, puppet, motion, contacts->loop);
     }
     if (original->airborne)
         return;
