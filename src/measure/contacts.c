@@ -11,7 +11,7 @@ float sole_height(const puppet_t *puppet, const posture_t *posture, const puppet
 {
     float lowest = limb->sole_count ? INFINITY : limb_grip(puppet, posture, limb).y;
     for (int i = 0; i < limb->sole_count; i++)
-        lowest = lesser(lowest, outline_point(puppet, posture, limb->sole[i]).y);
+        lowest = lesser(lowest, outline_height(puppet, posture, limb->sole[i]));
     return lowest;
 }
 
@@ -38,7 +38,7 @@ slip_t sole_slip(const puppet_t *puppet, const motion_t *motion, const contacts_
     const vec3 origin = limb_grip(puppet, now, own);
     float least = INFINITY, total = 0, spread = 0, spin = 0;
     for (int i = 0; i < own->sole_count; i++)
-        least = lesser(least, outline_point(puppet, now, own->sole[i]).y + outline_point(puppet, next, own->sole[i]).y);
+        least = lesser(least, outline_height(puppet, now, own->sole[i]) + outline_height(puppet, next, own->sole[i]));
     vec3 place = {{0}}, shift = {{0}};
     for (int i = 0; i < own->sole_count; i++) {
         const vec3 from = outline_point(puppet, now, own->sole[i]), to = outline_point(puppet, next, own->sole[i]);

@@ -41,7 +41,7 @@ flaw_t motion_penetration(const puppet_t *puppet, const motion_t *motion)
     for (int f = 0; f < motion->frame_count; f++) {
         float deepest = 0;
         for (int p = 0; p < puppet->outline.count; p++) {
-            const float depth = -outline_point(puppet, motion_frame(motion, f), p).y;
+            const float depth = -outline_height(puppet, motion_frame(motion, f), p);
             deepest = greater(deepest, depth);
             note(&flaw, motion, depth, puppet->outline.items[p].bones[0], f);
         }

@@ -17,11 +17,24 @@ vec3 outline_point(const puppet_t *puppet, const posture_t *posture, int point)
     return sum;
 }
 
+float outline_height(const puppet_t *puppet, const posture_t *posture, int point)
+{
+    const skin_point_t *own = &puppet->outline.items[point];
+    float sum = 0;
+    for (int k = 0; k < 4 && own->amounts[k] > 0; k++) {
+        const posture_t *bone = &posture[own->bones[k]];
+        const quat q = bone->turn;
+        const vec3 up = v3(2 * (q.x * q.y + q.w * q.z), 1 - 2 * (q.x * q.x + q.z * q.z), 2 * (q.y * q.z - q.w * q.x));
+        sum += own->amounts[k] * (bone->place.y + v3_dot(up, v3_sub(own->place, puppet->bones[own->bones[k]].head)));
+    }
+    return sum;
+}
+
 float posture_lowest(const puppet_t *puppet, const posture_t *posture)
 {
     float lowest = INFINITY;
     for (int p = 0; p < puppet->outline.count; p++)
-        lowest = lesser(lowest, outline_point(puppet, posture, p).y);
+        lowest = lesser(lowest, outline_height(puppet, posture, p));
     return lowest;
 }
 

@@ -17,6 +17,7 @@ static inline vec3 bone_point(const puppet_t *puppet, const posture_t *posture, 
 }
 
 vec3 outline_point(const puppet_t *puppet, const posture_t *posture, int point);
+float outline_height(const puppet_t *puppet, const posture_t *posture, int point); // its y alone, and sooner
 float posture_lowest(const puppet_t *puppet, const posture_t *posture); // the height of the outline's lowest point
 vec3 posture_balance(const puppet_t *puppet, const posture_t *posture); // the centre of mass
 

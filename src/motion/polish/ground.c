@@ -29,7 +29,7 @@ float *trunk_depths(arena_t *arena, const puppet_t *puppet, const motion_t *moti
         depths[f] = -puppet->size;
         for (int p = 0; p < puppet->outline.count; p++)
             if (!apart[puppet->outline.items[p].bones[0]])
-                depths[f] = greater(depths[f], -outline_point(puppet, motion_frame(motion, f), p).y);
+                depths[f] = greater(depths[f], -outline_height(puppet, motion_frame(motion, f), p));
     }
     return depths;
 }

@@ -10,7 +10,7 @@ static const float HANDS_TOUCH = 0.25f, HANDS_APART = 0.6f; // between the sourc
 static const float THICKEST_HAND = 0.1f;                    // what is thicker is a sleeve or a shield
 static const float FARTHEST_PUSH = 0.4f;
 static const float LEAST_LOAD = 0.4f; // that a hand reaches beyond its wrist, if it holds something
-static const float EASING = 0.1f; // seconds over which a push comes and goes
+static const float EASING = 0.1f;     // seconds over which a push comes and goes
 
 void hands_meet(const pairing_t *pairing, const motion_t *source, motion_t *motion)
 {
@@ -214,7 +214,8 @@ static vec3 swing_of(const puppet_t *puppet, const posture_t *posture, int bone,
     return v3_unit(v3_level(v3_add(along, quat_rotate(posture[puppet->chest].turn, aside))));
 }
 
-static float swing_needed(const puppet_t *puppet, const posture_t *posture, const puppet_limb_t *arm, int bone, vec3 way)
+static float swing_needed(const puppet_t *puppet, const posture_t *posture, const puppet_limb_t *arm, int bone,
+                          vec3 way)
 {
     const vec3 pivot = posture[bone].place;
     float most = 0;

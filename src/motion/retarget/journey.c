@@ -2,7 +2,7 @@
 
 #include "motion/polish/travel.h"
 
-static const float DRIFT = 0.08f; // in body sizes: less travel over a loop is not meant
+static const float DRIFT = 0.08f;     // in body sizes: less travel over a loop is not meant
 static const float LOCOMOTION = 0.5f; // in body sizes: what covers less ground, and is no loop, is a lunge or a fall
 
 void journey_start_at_origin(arena_t *arena, const puppet_t *puppet, motion_t *motion, bool loop)
@@ -17,7 +17,7 @@ void journey_settle(arena_t *arena, const puppet_t *puppet, motion_t *motion, co
 {
     const bool on_treadmill = v3_length(contacts->pace.velocity) > 0 || contacts->pace.turning != 0;
     course_t course = on_treadmill ? course_of_pace(arena, motion, contacts->pace)
-                                         : course_of_motion(arena, puppet, motion, contacts->loop);
+                                   : course_of_motion(arena, puppet, motion, contacts->loop);
     const float distance = v3_length(course.pace.velocity) * motion_duration(motion);
     if (!on_treadmill && contacts->loop && course.pace.turning == 0 && distance < DRIFT * puppet->size)
         course = course_of_pace(arena, motion, (pace_t){0});

@@ -60,8 +60,9 @@ static void pair_runs(pairing_t *pairing, run_t source, run_t target)
     // Arms, legs and fingers have the same joints in every body, but rigs divide a wing as they please.
     const bool is_wing = target.count && pairing->target->puppet.bones[target.bones[0]].role.part == PART_WING;
     for (int i = 0; i < target.count && source.count; i++)
-        pairing->pairs[target.bones[i]] =
-            source.count == target.count && !is_wing ? (pair_t){.from = source.bones[i]} : pair_along(&source, target.middles[i]);
+        pairing->pairs[target.bones[i]] = source.count == target.count && !is_wing
+                                              ? (pair_t){.from = source.bones[i]}
+                                              : pair_along(&source, target.middles[i]);
 }
 
 // From the tip of the tail to the head: where a snake's spine ends and its tail begins is anyone's guess.

@@ -5,7 +5,6 @@
 #include "base/pool.h"
 #include "base/text.h"
 #include "geom/nearest.h"
-#include "motion/polish/keys.h"
 #include "motion/retarget/mover.h"
 
 #include <string.h>
@@ -218,8 +217,7 @@ static clip_t refit_clip(arena_t *arena, refit_t refit, const document_t *after,
     parallel_for(scratch, motion.frame_count, 32, fit_frames, &refit);
     take_t take = take_at_rest(scratch, after, theirs.frame_count, theirs.rate);
     take_set_motion(scratch, after, refit.puppet, &motion, &take);
-    clip_t made =
-        clip_of_take_reduced(arena, after, refit.puppet, &take, clip->name, USUAL_KEY_ERROR * refit.puppet->size, NULL);
+    clip_t made = clip_of_take(arena, after, &take, clip->name);
     made.source = clip->source;
     arena_close(scratch);
     return made;

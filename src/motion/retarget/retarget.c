@@ -9,10 +9,13 @@
 #include "motion/retarget/transfer.h"
 #include "pose/limits.h"
 
+enum {
+    LONGEST_REDUCED = 400
+}; // frames: a longer take is there to be cut up, and `polish` drops keys when it does that
 static const float NEAR_GROUND = 0.1f;              // in sizes: a body that is higher is in the air
 static const float KEY_ERROR = USUAL_KEY_ERROR / 2; // leaves room for what planting misses
-static const float LOOP_GAP = 0.01f; // in sizes: a take whose ends are further apart only happens to end as it began
-static const float SWAY = 0.1f;      // in sizes: hips that end nearer to their start have not travelled
+static const float LOOP_GAP = 0.01f;   // in sizes: a take whose ends are further apart only happens to end as it began
+static const float SWAY = 0.1f;        // in sizes: hips that end nearer to their start have not travelled
 static const float SPREAD_WING = 0.6f; // of its length, that it reaches out from the line of flight
 static const float SAME_SCALE = 1e-4f;
 
@@ -173,7 +176,8 @@ static original_t read_original(arena_t *arena, const source_t *source, const pa
     if (!pairing->is_copy && !puppet->has_skin && !clip->terms)
         journey_start_at_origin(arena, puppet, &own.motion, loop);
     own.contacts = source_contacts(arena, &source->mover, &own.motion, clip->terms, loop);
-    own.airborne = clip->terms ? clip->terms->airborne : puppet->plan == PLAN_AQUATIC || flies(puppet, &own.motion, &own.contacts);
+    own.airborne =
+        clip->terms ? clip->terms->airborne : puppet->plan == PLAN_AQUATIC || flies(puppet, &own.motion, &own.contacts);
     if (own.airborne)
         own.contacts = (contacts_t){.loop = own.contacts.loop};
     return own;
@@ -234,7 +238,9 @@ retargeted_t retarget_clip(arena_t *arena, const source_t *source, const pairing
     if (pairing->is_copy)
         copy_scales(source, pairing, &original.take, &take);
     take_set_motion(scratch, document, puppet, &motion, &take);
-    retargeted_t made = {clip_of_take_reduced(arena, document, puppet, &take, name, KEY_ERROR * puppet->size, NULL),
+    retargeted_t made = {take.frame_count > LONGEST_REDUCED ? clip_of_take(arena, document, &take, name)
+                                                            : clip_of_take_reduced(arena, document, puppet, &take, name,
+                                                                                   KEY_ERROR * puppet->size, NULL),
                          rate, motion.frame_count, motion_slide(puppet, &motion, &contacts).worst / puppet->size,
                          original.airborne ? 0 : motion_penetration(puppet, &motion).worst / puppet->size};
     made.clip.terms = COPY(arena, clip_terms_t, &terms, 1);
