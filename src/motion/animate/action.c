@@ -134,9 +134,10 @@ static void give_way(arena_t *arena, const document_t *document, const actor_t *
 {
     const puppet_t *puppet = actor->puppet;
     const track_t *limp = &actor->body[CONTROL_LIMP];
+    const bool lies = track_moves(limp) || track_moves(&actor->body[CONTROL_GROUND]);
     const size_t width = (size_t)puppet->bone_count + 1;
     slump_t *slump = slump_create(
-        arena, puppet, track_moves(limp) ? puppet_skin(arena, puppet, document, MOST_SKIN_POINTS) : (skin_points_t){0});
+        arena, puppet, lies ? puppet_skin(arena, puppet, document, MOST_SKIN_POINTS) : (skin_points_t){0});
     bool *planted = NEW(arena, bool, puppet->limbs.count);
     vec3 *gives = NEW(arena, vec3, width * (size_t)motion->frame_count);
     for (int f = 1; f < motion->frame_count; f++) {
@@ -148,7 +149,7 @@ static void give_way(arena_t *arena, const document_t *document, const actor_t *
         slump_advance(slump, motion_frame(motion, f), yield, 1 / motion->rate, gives + (size_t)f * width);
     }
     calm_gives(arena, motion, gives, width);
-    for (int f = 1; f < motion->frame_count; f++) {
+    for (int f = 0; f < motion->frame_count; f++) {
         posture_t *posture = motion_frame(motion, f);
         const float left = (float)(motion->frame_count - 1 - f) / motion->rate;
         slump_impose(slump, gives + (size_t)f * width, score->holds ? 1 : 1 - fade_out(left / RISING), posture);

@@ -3,6 +3,8 @@
 
 #include "motion/animate/carriage.h"
 
+enum { RISING_ROUNDS = 6 };
+static const float HIP_OVER_KNEE = 1.5f; // how much further a hip rises than its knee, about
 static const float SPRAWL = 0.6f;      // a sprawling leg counts as this share of its length high
 static const float LEGLESS = 0.25f;    // the unit of a body with no legs, in sizes
 static const float LEAST_LEAP = 0.35f; // the unit of a leap is no less, in sizes: short legs jump too
@@ -50,6 +52,7 @@ actor_t actor_of(arena_t *arena, const performer_t *performer, const score_t *sc
                      .heading = quat_from_angle(v3(0, 1, 0), score->directed ? intent->heading : 0)};
     for (control_t c = 0; c < CONTROL_COUNT; c++)
         actor.body[c] = score_track(arena, score, (chain_name_t){.subject = SUBJECT_BODY}, c, v3(0, 0, 0));
+    actor.trunk = posture_at_rest(arena, puppet);
     add_chains(arena, &actor, score);
     float heights = 0, legs = 0;
     for (int l = 0; l < puppet->limbs.count; l++) {
@@ -140,13 +143,36 @@ static void find_height(const actor_t *actor, float time, posture_t *posture)
     posture_move(puppet, posture, puppet->pelvis, v3(0, -drop, 0));
 }
 
+// Returns the deepest kneeling.
+static float pose_limbs(const actor_t *actor, float time, posture_t *posture)
+{
+    float kneeling = 0;
+    for (int l = 0; l < actor->limbs.count; l++) {
+        actor_pose_limb(actor, &actor->limbs.items[l], time, posture);
+        kneeling = greater(kneeling, actor_kneeling(actor, &actor->limbs.items[l], time, posture));
+    }
+    return kneeling;
+}
+
+// Short or thick legs crouch less than the keys say.
 void actor_pose(const actor_t *actor, float time, posture_t *posture)
 {
-    memcpy(posture, actor->stand, (size_t)actor->puppet->bone_count * sizeof *posture);
+    const puppet_t *puppet = actor->puppet;
+    const size_t bytes = (size_t)puppet->bone_count * sizeof *posture;
+    memcpy(posture, actor->stand, bytes);
     move_body(actor, time, posture);
     for (int c = 0; c < actor->chains.count; c++)
         bend_chain(actor, &actor->chains.items[c], time, posture);
     find_height(actor, time, posture);
-    for (int l = 0; l < actor->limbs.count; l++)
-        actor_pose_limb(actor, &actor->limbs.items[l], time, posture);
+    memcpy(actor->trunk, posture, bytes);
+    const float headroom = actor->stand[puppet->pelvis].place.y - posture[puppet->pelvis].place.y;
+    float rise = 0;
+    for (int round = 0;; round++) {
+        const float kneeling = pose_limbs(actor, time, posture);
+        if (kneeling <= 0 || rise >= headroom || round == RISING_ROUNDS)
+            return;
+        rise = lesser(rise + HIP_OVER_KNEE * kneeling, headroom);
+        memcpy(posture, actor->trunk, bytes);
+        posture_move(puppet, posture, puppet->pelvis, v3(0, rise, 0));
+    }
 }

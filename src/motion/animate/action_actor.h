@@ -26,6 +26,7 @@ typedef struct {
     LIST(actor_chain_t) chains; // carriers first
     LIST(actor_limb_t) limbs;   // as the puppet's
     quat heading;               // turns the shifts, steps and leans
+    posture_t *trunk; // room for a posture
     vec3 pivot;                 // of the body's turn
     float stoop;                // the share of a forward pitch that the pelvis and the spine take
     float unit;                 // of shifts and steps, in metres
@@ -52,8 +53,10 @@ void actor_bend(const actor_t *actor, posture_t *posture, int bone, quat turn);
 // How far the whole body, feet and all, has gone in a leap or a lunge.
 vec3 actor_flight(const actor_t *actor, float time);
 
-// The steps for limbs.
+// The steps for limbs. The shortfall is how far the body must sink for a foot to reach its place; the kneeling, how far
+// it must rise for the thigh and the shin to keep off the ground.
 actor_limb_t actor_limb_of(arena_t *arena, const actor_t *actor, const score_t *score, const puppet_limb_t *limb,
                            bool stands);
 float actor_shortfall(const actor_t *actor, const actor_limb_t *limb, float time, const posture_t *posture);
+float actor_kneeling(const actor_t *actor, const actor_limb_t *limb, float time, const posture_t *posture);
 void actor_pose_limb(const actor_t *actor, const actor_limb_t *limb, float time, posture_t *posture);

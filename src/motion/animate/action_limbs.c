@@ -4,6 +4,7 @@
 static const float SLIGHT = 1e-4f;         // a share of a control, or of the unit, that counts as none
 static const float SOLE_DEPTH = 0.06f;     // of the leg's length: points this near the lowest are the sole's
 static const float STRAIGHTEST = 0.99f;    // share of its length that a leg stretches to, unless it stands straighter
+static const float KNEE_CLEARANCE = 0.012f; // in sizes
 static const float SHRUG = 0.3f;           // radians that a clavicle rises by when its hand is overhead
 static const float USUAL_SPREAD = 0.2f;    // how far out a slim body's hands hang, in limb lengths
 static const float KNEE_OVER_FOOT = 0.75f; // how far a knee keeps pointing as its foot does, and not as the hips do
@@ -114,6 +115,20 @@ float actor_shortfall(const actor_t *actor, const actor_limb_t *limb, float time
     const vec3 span = v3_sub(posture[limb->limb->first].place, foothold(actor, limb, time).place);
     const float height = sqrtf(greater(square(longest) - square(span.x) - square(span.z), square(longest / 2)));
     return greater(span.y - height, 0) * square(1 - freedom(limb, time));
+}
+
+float actor_kneeling(const actor_t *actor, const actor_limb_t *limb, float time, const posture_t *posture)
+{
+    const puppet_t *puppet = actor->puppet;
+    float depth = 0;
+    for (int p = 0; p < puppet->outline.count && limb->stands; p++) {
+        const int bone = puppet->outline.items[p].bones[0];
+        if (!bone_carries(puppet, limb->limb->first, bone) || bone_carries(puppet, limb->limb->end, bone))
+            continue;
+        const float least = lesser(outline_point(puppet, actor->stand, p).y / 2, KNEE_CLEARANCE * puppet->size);
+        depth = greater(depth, least - outline_point(puppet, posture, p).y);
+    }
+    return depth * square(1 - freedom(limb, time));
 }
 
 static void shrug(const actor_t *actor, const actor_limb_t *limb, vec3 aim, posture_t *posture)
