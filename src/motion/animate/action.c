@@ -9,7 +9,7 @@ static const float LONGEST_LUNGE = 1.5f; // in sizes, forward
 static const float LONGEST_RETREAT = 0.5f;
 static const float REACH_TOLERANCE = 0.02f; // in sizes
 static const float STILLING = 0.4f;         // seconds at the end of a held pose over which all comes to a stop
-static const float CALMING = 0.1f; // seconds
+static const float CALMING = 0.1f;          // seconds
 static const float RISING = 0.15f;          // seconds at the end over which joints that gave way return to their keys
 
 static float frame_time(const score_t *score, const motion_t *motion, int frame)
@@ -136,8 +136,8 @@ static void give_way(arena_t *arena, const document_t *document, const actor_t *
     const track_t *limp = &actor->body[CONTROL_LIMP];
     const bool lies = track_moves(limp) || track_moves(&actor->body[CONTROL_GROUND]);
     const size_t width = (size_t)puppet->bone_count + 1;
-    slump_t *slump = slump_create(
-        arena, puppet, lies ? puppet_skin(arena, puppet, document, MOST_SKIN_POINTS) : (skin_points_t){0});
+    slump_t *slump =
+        slump_create(arena, puppet, lies ? puppet_skin(arena, puppet, document, MOST_SKIN_POINTS) : (skin_points_t){0});
     bool *planted = NEW(arena, bool, puppet->limbs.count);
     vec3 *gives = NEW(arena, vec3, width * (size_t)motion->frame_count);
     for (int f = 1; f < motion->frame_count; f++) {

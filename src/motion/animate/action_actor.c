@@ -5,13 +5,13 @@
 
 enum { RISING_ROUNDS = 6 };
 static const float HIP_OVER_KNEE = 1.5f; // how much further a hip rises than its knee, about
-static const float SPRAWL = 0.6f;      // a sprawling leg counts as this share of its length high
-static const float LEGLESS = 0.25f;    // the unit of a body with no legs, in sizes
-static const float LEAST_LEAP = 0.35f; // the unit of a leap is no less, in sizes: short legs jump too
-static const float LEVEL_STOOP = 0.4f; // of a trunk that already lies level on two legs
-static const float LEAN = 0.12f;       // of a lunge, in units, that the body makes without its feet
-static const float HOP = 0.2f;         // the height of the hop that makes the rest, as a share of its length
-static const float HIGHEST_HOP = 0.2f; // in units
+static const float SPRAWL = 0.6f;        // a sprawling leg counts as this share of its length high
+static const float LEGLESS = 0.25f;      // the unit of a body with no legs, in sizes
+static const float LEAST_LEAP = 0.35f;   // the unit of a leap is no less, in sizes: short legs jump too
+static const float LEVEL_STOOP = 0.4f;   // of a trunk that already lies level on two legs
+static const float LEAN = 0.12f;         // of a lunge, in units, that the body makes without its feet
+static const float HOP = 0.2f;           // the height of the hop that makes the rest, as a share of its length
+static const float HIGHEST_HOP = 0.2f;   // in units
 
 static bool is_member(role_t role, part_t part)
 {

@@ -26,7 +26,7 @@ typedef struct {
     LIST(actor_chain_t) chains; // carriers first
     LIST(actor_limb_t) limbs;   // as the puppet's
     quat heading;               // turns the shifts, steps and leans
-    posture_t *trunk; // room for a posture
+    posture_t *trunk;           // room for a posture
     vec3 pivot;                 // of the body's turn
     float stoop;                // the share of a forward pitch that the pelvis and the spine take
     float unit;                 // of shifts and steps, in metres

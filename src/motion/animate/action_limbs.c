@@ -1,13 +1,13 @@
 // Poses arms, legs, wings and fins from a score: carried by the body, or with their feet on the ground.
 #include "motion/animate/action_actor.h"
 
-static const float SLIGHT = 1e-4f;         // a share of a control, or of the unit, that counts as none
-static const float SOLE_DEPTH = 0.06f;     // of the leg's length: points this near the lowest are the sole's
-static const float STRAIGHTEST = 0.99f;    // share of its length that a leg stretches to, unless it stands straighter
+static const float SLIGHT = 1e-4f;          // a share of a control, or of the unit, that counts as none
+static const float SOLE_DEPTH = 0.06f;      // of the leg's length: points this near the lowest are the sole's
+static const float STRAIGHTEST = 0.99f;     // share of its length that a leg stretches to, unless it stands straighter
 static const float KNEE_CLEARANCE = 0.012f; // in sizes
-static const float SHRUG = 0.3f;           // radians that a clavicle rises by when its hand is overhead
-static const float USUAL_SPREAD = 0.2f;    // how far out a slim body's hands hang, in limb lengths
-static const float KNEE_OVER_FOOT = 0.75f; // how far a knee keeps pointing as its foot does, and not as the hips do
+static const float SHRUG = 0.3f;            // radians that a clavicle rises by when its hand is overhead
+static const float USUAL_SPREAD = 0.2f;     // how far out a slim body's hands hang, in limb lengths
+static const float KNEE_OVER_FOOT = 0.75f;  // how far a knee keeps pointing as its foot does, and not as the hips do
 static const float FINGER_CURL = 1.2f, THUMB_CURL = 0.35f; // radians a joint, in a fist
 
 static vec3 outwards(const actor_limb_t *limb, vec3 offset)

@@ -249,7 +249,8 @@ score_t score_read(arena_t *arena, const script_t *script, const intent_t *inten
     read_timing(&score, form, intent);
     for (subject_t s = 0; s < SUBJECT_COUNT; s++)
         score.delays[s] = (float)form_number(delays, subject_names[s], 0, 2, 0);
-    const reader_t reader = {arena, &score, lerp(1, intent->mood.energy, (float)form_number(form, "moody", 0, 1, 1))};
+    const float energy = sqrtf(intent->mood.energy); // a whole body varies less than the swing of its arms
+    const reader_t reader = {arena, &score, lerp(1, energy, (float)form_number(form, "moody", 0, 1, 1))};
     const float end = score.written[PHASE_RECOVERY];
     const bool halves = form_flag(form, "halves", false);
     read_keys(&reader, form_field(form, "keys"), halves ? end / 2 : end);
