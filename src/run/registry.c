@@ -3,8 +3,9 @@
 #include <limits.h>
 #include <string.h>
 
-static const stage_t *const stages[] = {&inspect_stage, &normalize_stage, &repair_stage, &retopo_stage, &parts_stage,
-                                        &rig_stage,     &skin_stage,      &pose_stage,   &polish_stage, &retarget_stage,
+static const stage_t *const stages[] = {&inspect_stage, &normalize_stage, &repair_stage, &retopo_stage,
+                                        &unwrap_stage,  &bake_stage,      &parts_stage,  &rig_stage,
+                                        &skin_stage,    &pose_stage,      &polish_stage, &retarget_stage,
                                         &render_stage,  &animate_stage,   &convert_stage};
 
 #define COMMON(name) .field = offsetof(common_settings_t, name)

@@ -86,6 +86,7 @@ typedef struct stage {
     document_t *(*run)(job_t *job);          // returns NULL unless the product is a model
 } stage_t;
 
+extern const stage_t unwrap_stage, bake_stage;
 extern const stage_t retopo_stage, polish_stage, animate_stage, render_stage, repair_stage, parts_stage, rig_stage,
     skin_stage, convert_stage, pose_stage, inspect_stage, normalize_stage;
 extern const stage_t retarget_stage;

@@ -18,8 +18,13 @@ typedef struct {
 
 // Whether anything that the scene shows has a texture or vertex colours, which new faces or UVs would spoil.
 bool document_has_look(arena_t *arena, const document_t *document);
+bool document_has_textures(arena_t *arena, const document_t *document); // which new UVs alone would spoil
 
-// `model` has an atlas in its first UV set. Its material slots keep their names and share the new textures; it gets
-// tangents and loses its vertex colours. Fails if `source` does not line up with it. `figures` may be NULL.
+// A side, from USUAL_TEXTURE_SIDE to 4096, that keeps the detail of the document's largest image.
+int texture_side_for(const document_t *document);
+
+// `model` has an atlas in its first UV set. Its material slots keep their names and share the new textures; it loses
+// its vertex colours, and gets tangents for a normal map. Fails if `source` does not line up with it. `figures` may be
+// NULL.
 document_t *document_bake(arena_t *arena, const document_t *model, const document_t *source,
                           const bake_options_t *options, bake_figures_t *figures, findings_t *findings);
