@@ -1,11 +1,11 @@
 #include "surface/atlas/cutting.h"
 
 // Areas are shares of the sheet's.
-static const double MOST_STRETCH = 0.10; // over 1, squared, before relaxing
-static const double SMALL_AREA = 0.002;  // a chart this small may stretch twice as much
-static const double WORST_STRETCH = 1;   // however small it is
-static const double MOST_WASTE = 0.04;   // the area of a chart's box that it leaves empty
-static const double MOST_LENGTH = 1.05;  // of that box, in sides of a square of the sheet's area
+static const double MOST_STRETCH = 0.10;                // over 1, squared, before relaxing
+static const double SMALL_AREA = 0.002;                 // a chart this small may stretch twice as much
+static const double WORST_STRETCH = 1;                  // however small it is
+static const double MOST_WASTE = 0.03, OWN_WASTE = 0.4; // of its box that a chart leaves empty; and of its own area
+static const double MOST_LENGTH = 1.05;                 // of that box, in sides of a square of the sheet's area
 
 // The next cut side round the same piece.
 static int side_after(const cutting_t *cutting, int side)
@@ -59,7 +59,7 @@ bool chart_serves(arena_t *arena, const sheet_t *sheet, chart_t *chart)
         return false;
     const chart_box_t box = chart_box(chart);
     const double flat_area = chart_flat_area(chart), scale = chart->area / flat_area; // of areas
-    return (box.length * box.width - flat_area) * scale <= MOST_WASTE * sheet->area &&
+    return (box.length * box.width - flat_area) * scale <= MOST_WASTE * sheet->area + OWN_WASTE * chart->area &&
            box.length * sqrt(scale) <= MOST_LENGTH * sqrt(sheet->area) &&
            !outline_crosses(arena, chart->flats, chart->border_count);
 }

@@ -125,13 +125,13 @@ document_t *document_bake(arena_t *arena, const document_t *model, const documen
                           const bake_options_t *options, bake_figures_t *figures, findings_t *findings)
 {
     arena_t *scratch = arena_open(arena);
-    const source_t high = source_of(scratch, source, findings);
+    const source_t high = bake_source_of(scratch, source, findings);
     document_t *result = prepare_model(arena, model, crease_for(&high, options->same_shape));
     const framed_t low = framed_of(scratch, result);
     assert(!options->same_shape || low.gathered.soup.triangle_count == high.framed.gathered.soup.triangle_count);
     const bool casts = !options->same_shape || !options->no_occlusion;
     const rays_t *rays = casts ? rays_build(scratch, &high.framed.gathered.soup) : NULL;
-    const cage_t cage = options->same_shape ? (cage_t){0} : cage_of(scratch, &low, &high, rays);
+    const cage_t cage = options->same_shape ? (cage_t){0} : bake_cage_of(scratch, &low, &high, rays);
     check_alignment(scratch, &cage, findings);
     const texels_t texels = texels_of(scratch, &low, options->side ? options->side : USUAL_TEXTURE_SIDE);
     check_atlas(scratch, &texels, findings);

@@ -70,7 +70,7 @@ static void probe(void *shared, int begin, int end, int worker)
     }
 }
 
-cage_t cage_of(arena_t *arena, const framed_t *model, const source_t *source, const rays_t *rays)
+cage_t bake_cage_of(arena_t *arena, const framed_t *model, const source_t *source, const rays_t *rays)
 {
     const soup_t *soup = &model->gathered.soup;
     const int count = soup->triangle_count;

@@ -19,7 +19,7 @@ typedef struct {
 } cage_t;
 
 // `rays` are of the source.
-cage_t cage_of(arena_t *arena, const framed_t *model, const source_t *source, const rays_t *rays);
+cage_t bake_cage_of(arena_t *arena, const framed_t *model, const source_t *source, const rays_t *rays);
 
 // `from_behind` says that the source faces the other way there.
 hit_t cage_find(const cage_t *cage, int triangle, const float shares[3]);

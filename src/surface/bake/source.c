@@ -117,7 +117,7 @@ static paintwork_t paintwork_of(arena_t *arena, const document_t *document, cons
     return work;
 }
 
-source_t source_of(arena_t *arena, const document_t *document, findings_t *findings)
+source_t bake_source_of(arena_t *arena, const document_t *document, findings_t *findings)
 {
     source_t source = {framed_of(arena, with_frames(arena, document)), .gamma = gamma_create(arena), .glow = 1};
     const gathered_t *gathered = &source.framed.gathered;

@@ -30,7 +30,7 @@ typedef struct {
     bool has_alpha; // on any material
 } source_t;
 
-source_t source_of(arena_t *arena, const document_t *document, findings_t *findings);
+source_t bake_source_of(arena_t *arena, const document_t *document, findings_t *findings);
 
 // Colours are linear, and emission is a share of the source's greatest.
 typedef struct {
