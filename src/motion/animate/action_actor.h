@@ -59,4 +59,4 @@ actor_limb_t actor_limb_of(arena_t *arena, const actor_t *actor, const score_t *
                            bool stands);
 float actor_shortfall(const actor_t *actor, const actor_limb_t *limb, float time, const posture_t *posture);
 float actor_kneeling(const actor_t *actor, const actor_limb_t *limb, float time, const posture_t *posture);
-void actor_pose_limb(const actor_t *actor, const actor_limb_t *limb, float time, posture_t *posture);
+void actor_pose_limb(const actor_t *actor, const actor_limb_t *own, float time, posture_t *posture);

@@ -5,9 +5,11 @@ static const float SLIGHT = 1e-4f;          // a share of a control, or of the u
 static const float SOLE_DEPTH = 0.06f;      // of the leg's length: points this near the lowest are the sole's
 static const float STRAIGHTEST = 0.99f;     // share of its length that a leg stretches to, unless it stands straighter
 static const float KNEE_CLEARANCE = 0.012f; // in sizes
-static const float SHRUG = 0.3f;            // radians that a clavicle rises by when its hand is overhead
-static const float USUAL_SPREAD = 0.2f;     // how far out a slim body's hands hang, in limb lengths
-static const float KNEE_OVER_FOOT = 0.75f;  // how far a knee keeps pointing as its foot does, and not as the hips do
+static const float IDLE_STEP =
+    0.5f;                        // a limb that does not stand mimes a step, with this share of its length for a unit
+static const float SHRUG = 0.3f; // radians that a clavicle rises by when its hand is overhead
+static const float USUAL_SPREAD = 0.2f;    // how far out a slim body's hands hang, in limb lengths
+static const float KNEE_OVER_FOOT = 0.75f; // how far a knee keeps pointing as its foot does, and not as the hips do
 static const float FINGER_CURL = 1.2f, THUMB_CURL = 0.35f; // radians a joint, in a fist
 
 static vec3 outwards(const actor_limb_t *limb, vec3 offset)
@@ -63,13 +65,25 @@ static track_t lengths_of(arena_t *arena, track_t track)
     return track;
 }
 
+// Claws and palps before the first legs that stand go with those. The actor has the limbs before this one.
+static bool is_foremost(const actor_t *actor, role_t role)
+{
+    for (int l = 0; l < actor->limbs.count; l++) {
+        const role_t other = actor->puppet->bones[actor->limbs.items[l].limb->first].role;
+        if (other.part == role.part && other.pair < role.pair &&
+            (actor->limbs.items[l].stands || role.part != PART_LEG))
+            return false;
+    }
+    return true;
+}
+
 actor_limb_t actor_limb_of(arena_t *arena, const actor_t *actor, const score_t *score, const puppet_limb_t *limb,
                            bool stands)
 {
     const puppet_t *puppet = actor->puppet;
     const role_t role = puppet->bones[limb->first].role;
     const chain_name_t name = {(subject_t)(SUBJECT_ARM + role.part - PART_ARM), role.pair, role.side,
-                               !puppet_limb(puppet, role.part, role.pair + 1, role.side)};
+                               is_foremost(actor, role), !puppet_limb(puppet, role.part, role.pair + 1, role.side)};
     actor_limb_t own = {limb, .outward = role.side == SIDE_RIGHT ? -1.0f : 1.0f, .stands = stands};
     const vec3 span = v3_sub(grip_of(puppet, actor->stand, limb), actor->stand[limb->first].place);
     const vec3 rests[CONTROL_COUNT] = {[CONTROL_AIM] =
@@ -146,9 +160,10 @@ static void aim_limb(const actor_t *actor, const actor_limb_t *own, float time, 
 {
     const puppet_t *puppet = actor->puppet;
     const puppet_limb_t *limb = own->limb;
-    const vec3 aim =
-        v3_add(v3_scale(v3_unit(track_at(&own->tracks[CONTROL_AIM], time, 0.5f)), track_at(&own->extent, time, 0.5f).x),
-               track_at(&own->tracks[CONTROL_MOVE], time, 0.5f));
+    vec3 aim = v3_scale(v3_unit(track_at(&own->tracks[CONTROL_AIM], time, 0.5f)), track_at(&own->extent, time, 0.5f).x);
+    aim = v3_add(aim, track_at(&own->tracks[CONTROL_MOVE], time, 0.5f));
+    if (!own->stands)
+        aim = v3_step(aim, track_at(&own->tracks[CONTROL_STEP], time, 0.5f), IDLE_STEP);
     const quat since = quat_multiply(posture[limb->first].turn, quat_inverse(actor->stand[limb->first].turn));
     const vec3 line = v3_unit(quat_rotate(since, outwards(own, aim)));
     shrug(actor, own, aim, posture);
@@ -197,7 +212,8 @@ static void carry_limb(const actor_t *actor, const actor_limb_t *own, float time
     const track_t *tracks = own->tracks;
     if (track_moves(&tracks[CONTROL_SPREAD]))
         spread_limb(actor, own, time, posture);
-    if (track_moves(&tracks[CONTROL_AIM]) || track_moves(&tracks[CONTROL_MOVE]) || track_moves(&tracks[CONTROL_ELBOW]))
+    if (track_moves(&tracks[CONTROL_AIM]) || track_moves(&tracks[CONTROL_MOVE]) ||
+        track_moves(&tracks[CONTROL_ELBOW]) || (!own->stands && track_moves(&tracks[CONTROL_STEP])))
         aim_limb(actor, own, time, posture);
     const int parent = puppet->bones[limb->first].parent;
     const quat turn = limb_turn(own, CONTROL_TURN, time, 0, 1);

@@ -67,6 +67,8 @@ static chain_name_t read_chain(form_t form, const char *text)
     const char *rest = text + length;
     if (text_starts_with(rest, "[last]")) {
         chain.pair = LAST_PAIR;
+    } else if (text_starts_with(rest, "[first]")) {
+        chain.pair = FIRST_PAIR;
     } else if (*rest == '[') {
         for (int pair = 0; pair < MOST_PAIRS; pair++)
             if (text_starts_with(rest, arena_format(form.arena, "[%d]", pair)))

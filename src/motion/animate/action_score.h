@@ -45,14 +45,14 @@ typedef enum {
     CONTROL_COUNT,
 } control_t;
 
-enum { EVERY_PAIR = -1, LAST_PAIR = -2 };
+enum { EVERY_PAIR = -1, LAST_PAIR = -2, FIRST_PAIR = -3 };
 
 // In a score, the chains that a key is for. For one chain of a body, `pair` is its number.
 typedef struct {
     subject_t subject;
     int pair;
-    side_t side; // SIDE_MIDDLE for both
-    bool last;   // of a body's chain: no pair lies behind it
+    side_t side;      // SIDE_MIDDLE for both
+    bool first, last; // of a body's limb: no pair before it stands, and no pair lies behind it
 } chain_name_t;
 
 // A smooth key is passed through without overshoot. A curve halts at a stop, and is at its fastest at a sharp key.

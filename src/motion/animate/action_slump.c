@@ -67,7 +67,8 @@ slump_t *slump_create(arena_t *arena, const puppet_t *puppet, skin_points_t skin
                        NEW(arena, float, puppet->bone_count),
                        limits_of(arena, puppet),
                        NEW(arena, spring_t, puppet->bone_count),
-                       .keyed = posture_at_rest(arena, puppet), .posture = posture_at_rest(arena, puppet)};
+                       .keyed = posture_at_rest(arena, puppet),
+                       .posture = posture_at_rest(arena, puppet)};
     slump->skinned.outline.items = skin.items;
     slump->skinned.outline.count = skin.count;
     slump->near.outline.items = NEW(arena, skin_point_t, puppet->outline.count + puppet->bone_count);

@@ -64,7 +64,8 @@ void score_time_terms(arena_t *arena, const score_t *score, clip_terms_t *terms)
 static bool names_chain(chain_name_t name, chain_name_t chain)
 {
     return name.subject == chain.subject && (name.side == SIDE_MIDDLE || name.side == chain.side) &&
-           (name.pair == EVERY_PAIR || name.pair == chain.pair || (name.pair == LAST_PAIR && chain.last));
+           (name.pair == EVERY_PAIR || name.pair == chain.pair || (name.pair == LAST_PAIR && chain.last) ||
+            (name.pair == FIRST_PAIR && chain.first));
 }
 
 // Of two at one time, the later in the file counts.
