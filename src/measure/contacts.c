@@ -4,7 +4,7 @@
 #include "base/text.h"
 
 static const float DEGREE = PI / 180;
-static const float TOUCH = 0.003f;      // in sizes: a point this far above a sole's lowest bears a third as much
+static const float TOUCH = 0.001f;      // in sizes: a point this far above a sole's lowest bears a third as much
 static const float LEAST_PATCH = 0.01f; // in sizes: a smaller patch has no direction to turn
 
 float sole_height(const puppet_t *puppet, const posture_t *posture, const puppet_limb_t *limb)
