@@ -2,9 +2,11 @@
 // Jayes, 1983), as far as the legs can reach.
 #include "motion/animate/gait.h"
 
+#include "measure/motion.h"
 #include "motion/polish/easing.h"
+#include "motion/polish/plant.h"
 
-enum { FEWEST_FRAMES = 6, FITTING_ROUNDS = 12 };
+enum { FEWEST_FRAMES = 6, FITTING_ROUNDS = 12, CALMING_ROUNDS = 3 };
 static const float STRIDE_POWER = 0.3f;    // of the Froude number, that the stride grows by
 static const float DUTY_POWER = -0.1f;     // and the duty
 static const float SIDESTEP = 0.55f;       // the share of a stride that is left of it across the hips
@@ -13,6 +15,8 @@ static const float SIDEWAYS_SWING = 0.35f; // likewise of the arms' swing and th
 static const float MOST_SINK = 0.07f;      // in legs: beyond the gait's own crouch, to lengthen the stride
 static const float VAULT_EASING = 0.06f;   // cycles over which that comes and goes
 static const float LONGEST_CONTACT = 1.5f; // in legs: the furthest that a body can pass over a planted foot
+static const float CALMING = 0.7f;         // of the vigour, in a round
+static const float SLIGHT_FLAW = 0.003f;   // in sizes
 static const float SHORTENING = 0.9f;      // of the stride, in a round of fitting
 static const float WIDEST_PIVOT = 45 * DEGREES,
                    LONGEST_PIVOT = 0.7f; // of a turn in one cycle; and in legs, at the feet
@@ -155,17 +159,21 @@ static void lie_prone(const puppet_t *puppet, posture_t *posture, float angle)
     posture_turn(puppet, posture, puppet->pelvis, attitude(angle * trunk_uprightness(puppet, posture), 0, 0));
 }
 
-performance_t perform_gait(arena_t *arena, const performer_t *performer, const script_t *script, const intent_t *intent)
+// `vigour` scales the crouch, the bounce and the feet's roll.
+static performance_t step_out(arena_t *arena, const performer_t *performer, const script_t *script,
+                              const intent_t *intent, float vigour)
 {
     const puppet_t *puppet = &performer->puppet;
-    const gait_t gait = gait_read(script->form);
+    gait_t gait = gait_read(script->form);
+    gait.crouch *= vigour;
     const course_plan_t plan = plan_course(performer, &gait, intent);
     const posture_t *base = performer_in_mood(arena, performer, &intent->mood);
     walker_t walker = {performer, &gait,
                        .manner = {intent->mood, performer->leg_length, lerp(1, SIDEWAYS_SWING, plan.sideways),
                                   .hips = plan.heading * gait.facing},
                        .rate = intent->rate, .height = performer->leg_length * intent->mood.lift};
-    walker.manner.mood.bounce = gait.duty < 0.5f ? sqrtf(intent->mood.bounce) : intent->mood.bounce;
+    walker.vigour = vigour;
+    walker.manner.mood.bounce = vigour * (gait.duty < 0.5f ? sqrtf(intent->mood.bounce) : intent->mood.bounce);
     walker.height /= gait.duty < 0.5f ? powf(greater(intent->mood.lift, 0.1f), 0.75f) : 1;
     const float deepest = fit_stride(arena, &walker, plan, base, intent->speed == 0);
     if (intent->speed / intent->rate > LONGEST_CONTACT * performer->leg_length && !script->terms.airborne)
@@ -191,4 +199,41 @@ performance_t perform_gait(arena_t *arena, const performer_t *performer, const s
     if (!performance.terms.airborne)
         add_contacts(arena, &walker, &plan, &performance);
     return performance;
+}
+
+// What planting cannot mend, in sizes: a sole that still slides, or one held up by an elbow that meets the ground.
+static float flaw_of(arena_t *arena, const puppet_t *puppet, const performance_t *performance)
+{
+    arena_t *scratch = arena_open(arena);
+    const contacts_t *contacts = &performance->contacts;
+    motion_t motion = performance->motion;
+    motion.postures = COPY(scratch, posture_t, motion.postures, (size_t)motion.frame_count * (size_t)motion.bone_count);
+    motion_lift_off_ground(scratch, puppet, &motion, contacts->loop);
+    plant(scratch, puppet, &motion, contacts);
+    float flaw = motion_slide(puppet, &motion, contacts).worst;
+    for (int c = 0; c < contacts->spans.count; c++) {
+        const contact_t span = contacts->spans.items[c];
+        for (int f = span.first; f <= span.last; f++)
+            flaw = greater(flaw, sole_height(puppet, motion_frame(&motion, contact_frame(&motion, contacts->loop, f)),
+                                             &puppet->limbs.items[span.limb]));
+    }
+    arena_close(scratch);
+    return flaw / puppet->size;
+}
+
+// A body that cannot take the gait as it is written goes more gently.
+performance_t perform_gait(arena_t *arena, const performer_t *performer, const script_t *script, const intent_t *intent)
+{
+    performance_t best = step_out(arena, performer, script, intent, 1);
+    float least = script->terms.airborne ? 0 : flaw_of(arena, &performer->puppet, &best);
+    for (int round = 1; round <= CALMING_ROUNDS && least > SLIGHT_FLAW; round++) {
+        checkpoint(arena_context(arena), "fitting the gait", (double)round / CALMING_ROUNDS);
+        const performance_t calmer = step_out(arena, performer, script, intent, powf(CALMING, (float)round));
+        const float flaw = flaw_of(arena, &performer->puppet, &calmer);
+        if (flaw < CALMING * least) {
+            best = calmer;
+            least = flaw;
+        }
+    }
+    return best;
 }

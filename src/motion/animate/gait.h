@@ -52,6 +52,7 @@ typedef struct {
     int frames;   // in a cycle
     float rate;   // frames a second
     float height; // metres of a foot's lift, to the gait's unit
+    float vigour; // the share of the gait's roll that the feet take
     LIST(walking_leg_t) legs;
 } walker_t;
 

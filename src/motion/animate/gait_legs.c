@@ -94,7 +94,7 @@ static foot_t foot_at(const walker_t *walker, const walking_leg_t *leg, int fram
     const stead_t stead = pace_stead(walker->pace, ahead / walker->rate);
     const float pitch = swing > 0 ? curve_along(&step->tilt, swing) : curve_along(&step->roll, since / down);
     foot_t foot = {.yaw = stead.yaw + walker->manner.hips,
-                   .pitch = pitch * leg->rocking * walker->manner.along,
+                   .pitch = pitch * leg->rocking * walker->vigour * walker->manner.along,
                    .height = greater(curve_along(&step->lift, swing), 0) * walker->height,
                    .swing = swing};
     const vec3 pivot = foot.pitch < 0 ? leg->heel : leg->ball;
