@@ -12,7 +12,7 @@ from glb import Glb
 sys.path.append(str(ROOT / "bench"))
 from skinned_motion import Figure, seam  # noqa: E402
 
-SMALL = 1500
+SMALL = 2000
 LEGS = {"biped": 2, "quadruped": 4, "hexapod": 6, "octopod": 8, "avian": 2}
 
 

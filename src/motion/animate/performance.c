@@ -29,21 +29,37 @@ performance_t performance_begin(arena_t *arena, const performer_t *performer, co
     return performance;
 }
 
-// Moves a loop's start off its sharpest moment, which is often a footfall.
-static void start_calmly(const puppet_t *puppet, performance_t *performance)
+static void start_a_frame_on(performance_t *performance)
 {
     const motion_t *motion = &performance->motion;
     const int lap = motion->frame_count - 1;
     const size_t frame_size = sizeof(posture_t) * (size_t)motion->bone_count;
-    for (int moved = 0; moved < lap && seam_ratio(motion_seam(puppet, motion)) > CALM_SEAM; moved++) {
-        memmove(motion_frame(motion, 0), motion_frame(motion, 1), frame_size * (size_t)lap);
-        memcpy(motion_frame(motion, lap), motion_frame(motion, 0), frame_size);
-        for (int c = 0; c < performance->contacts.spans.count; c++) {
-            contact_t *span = &performance->contacts.spans.items[c];
-            const int shift = span->first > 0 ? -1 : lap - 1;
-            *span = (contact_t){span->limb, span->first + shift, span->last + shift};
-        }
+    memmove(motion_frame(motion, 0), motion_frame(motion, 1), frame_size * (size_t)lap);
+    memcpy(motion_frame(motion, lap), motion_frame(motion, 0), frame_size);
+    for (int c = 0; c < performance->contacts.spans.count; c++) {
+        contact_t *span = &performance->contacts.spans.items[c];
+        const int shift = span->first > 0 ? -1 : lap - 1;
+        *span = (contact_t){span->limb, span->first + shift, span->last + shift};
     }
+}
+
+// Moves a loop's start off its sharpest moment, which is often a footfall: to the first calm frame, else the calmest.
+static void start_calmly(arena_t *arena, const puppet_t *puppet, performance_t *performance)
+{
+    const int lap = performance->motion.frame_count - 1;
+    float least = INFINITY;
+    int calmest = 0;
+    for (int f = 0; f < lap; f++) {
+        checkpoint(arena_context(arena), "closing the loop", (double)f / lap);
+        const float ratio = seam_ratio(motion_seam(puppet, &performance->motion));
+        if (ratio <= CALM_SEAM)
+            return;
+        calmest = ratio < least ? f : calmest;
+        least = lesser(least, ratio);
+        start_a_frame_on(performance);
+    }
+    for (int f = 0; f < calmest; f++)
+        start_a_frame_on(performance);
 }
 
 static void report_flaws(const performer_t *performer, const intent_t *intent, const performance_t *performance)
@@ -88,7 +104,7 @@ clip_t performance_finish(arena_t *arena, const performer_t *performer, const in
         report_flaws(performer, intent, performance);
     }
     if (terms->loop && performance->cyclic)
-        start_calmly(puppet, performance);
+        start_calmly(scratch, puppet, performance);
     terms_set_footsteps(scratch, terms, puppet, motion, &performance->contacts);
     terms_set_pace(terms, pace, (float)(motion->frame_count - 1) / motion->rate);
     const bool travels = intent->root_motion && (v3_length(pace.velocity) > 0 || pace.turning != 0);
