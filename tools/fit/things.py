@@ -56,10 +56,10 @@ def furniture(t: Thing) -> None:
     if back:
         t.box((0, high + back * 0.7, -deep), (wide, back * t.between(0.2, 0.6), stout), bevel=0.1)
         arms = t.chance(0.4)
-        for x in (-wide, wide):
-            t.rod((x * 0.9, high, -deep), (x * 0.9, high + back, -deep), stout)
+        for side in (-wide, wide):
+            t.rod((side * 0.9, high, -deep), (side * 0.9, high + back, -deep), stout)
             if arms:
-                t.box((x, high + back / 3, 0), (stout * 1.5, back * t.between(0.05, 0.3), deep), bevel=0.2)
+                t.box((side, high + back / 3, 0), (stout * 1.5, back * t.between(0.05, 0.3), deep), bevel=0.2)
 
 
 def vehicle(t: Thing) -> None:
