@@ -25,7 +25,7 @@ if(SINEW_SANITIZE)
 endif()
 
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(PACKAGES REQUIRED IMPORTED_TARGET cgif draco expat json-c libturbojpeg libuv libwebp libwebpmux libzip spng stb zlib)
+pkg_check_modules(PACKAGES REQUIRED IMPORTED_TARGET cgif draco expat json-c libturbojpeg libuv libwebp libwebpmux libxxhash libzip spng stb zlib)
 find_package(meshoptimizer REQUIRED)
 find_package(embree REQUIRED)
 find_path(SUITESPARSE_INCLUDE ldl.h PATH_SUFFIXES suitesparse REQUIRED)

@@ -20,6 +20,7 @@ WRAPPERS = {
     "draco/": "src/io/gltf/draco.cpp",
     "meshoptimizer.h": "src/io/gltf/meshopt.c",
     "expat.h": "src/io/3mf/xml.c",
+    "xxhash.h": "src/base/digest.c",
     "zip.h": "src/io/3mf/archive.c",
     "cgif.h": "src/image/",
     "spng.h": "src/image/",

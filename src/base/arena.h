@@ -41,3 +41,8 @@ void *arena_reserve(arena_t *arena, void *items, int count, int *capacity, size_
         (list).items = arena_reserve(arena, (list).items, (list).count, &(list).capacity, sizeof pushed_);             \
         (list).items[(list).count++] = pushed_;                                                                        \
     } while (0)
+
+// Gives a list that was copied as a struct items of its own.
+#define OWN(arena, list)                                                                                               \
+    ((list).items = arena_copy(arena, (list).items, (size_t)(list).count, sizeof *(list).items),                       \
+     (list).capacity = (list).count)

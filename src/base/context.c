@@ -34,8 +34,9 @@ void fail(context_t *context, failure_t failure, const char *format, ...)
 
 void checkpoint(context_t *context, const char *step, double fraction)
 {
+    const progress_span_t span = context->progress_span;
     if (context->on_progress)
-        context->on_progress(context->progress_user, step, fraction);
+        context->on_progress(context->progress_user, step, span.before + fraction * (1 - span.before - span.after));
     if (atomic_load(&context->cancelled))
         fail(context, FAILURE_CANCELLED, "cancelled");
 }

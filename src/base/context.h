@@ -28,6 +28,11 @@ typedef enum {
 
 typedef struct pool pool_t;
 
+// The shares of a call's work that lie before and after the part that is under way.
+typedef struct {
+    double before, after;
+} progress_span_t;
+
 // Serves one call at a time; only `cancelled` may be touched from another thread.
 typedef struct sinew_context {
     size_t memory_limit; // bytes that all arenas together may hold; 0 for no limit
@@ -36,6 +41,7 @@ typedef struct sinew_context {
     pool_t *pool;                // NULL to run everything on the calling thread
     void (*on_progress)(void *user, const char *step, double fraction);
     void *progress_user;
+    progress_span_t progress_span;
     atomic_bool cancelled;
     jmp_buf *handler;
     failure_t failure;

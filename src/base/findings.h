@@ -1,7 +1,7 @@
 // What the user should know about a result that was nevertheless made.
 #pragma once
 
-#include "base/arena.h"
+#include "base/json.h"
 
 typedef enum { SEVERITY_INFO, SEVERITY_WARNING, SEVERITY_ERROR } severity_t;
 
@@ -27,3 +27,7 @@ void findings_add(findings_t *findings, severity_t severity, const char *code, c
 const finding_t *findings_find(const findings_t *findings, const char *code);
 
 const char *severity_name(severity_t severity);
+
+// Both with an array of objects, as --json prints them. Reading adds to those that are there.
+void findings_to_json(arena_t *arena, const findings_t *findings, json_t *list);
+void findings_from_json(findings_t *findings, const json_t *list);

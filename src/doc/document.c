@@ -2,10 +2,6 @@
 
 #include "doc/tree.h"
 
-#define OWN(arena, list)                                                                                               \
-    ((list).items = arena_copy(arena, (list).items, (size_t)(list).count, sizeof *(list).items),                       \
-     (list).capacity = (list).count)
-
 document_t *document_create(arena_t *arena)
 {
     document_t *document = NEW(arena, document_t, 1);

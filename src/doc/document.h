@@ -84,8 +84,9 @@ typedef struct document {
     LIST(skin_t) skins;
     LIST(clip_t) clips;
     LIST(step_t) history;
-    int scene;        // the one that stages work on
-    const char *plan; // the body plan that the roles belong to, or NULL
+    int scene;           // the one that stages work on
+    const char *plan;    // the body plan that the roles belong to, or NULL
+    const json_t *notes; // what people have said of its origin and purpose: an object of texts and lists; or NULL
     foreign_t foreign;
     const struct document *origin; // as it was when the VRM extensions in `source` were true of it, or NULL
     const json_t *source;

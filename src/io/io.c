@@ -1,5 +1,6 @@
 #include "io/io.h"
 
+#include "base/buffer.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "doc/transform.h"
@@ -131,6 +132,20 @@ void io_encode(arena_t *arena, const document_t *document, const char *path, con
              {path_join(arena, path_folder(arena, path), side->name), side->pieces.items, side->pieces.count});
     }
     PUSH(arena, *files, {path, pieces.items, pieces.count});
+}
+
+bytes_t io_encode_glb(arena_t *arena, const document_t *document)
+{
+    arena_t *scratch = arena_open(arena);
+    const format_t *format = format_to_write("model.glb");
+    writing_t writing = {scratch, format->name, "model", options_of_format(format, NULL),
+                         .findings = &(findings_t){.arena = scratch}};
+    const pieces_t pieces = format->write(&writing, document);
+    buffer_t glb = {.arena = arena};
+    for (int i = 0; i < pieces.count; i++)
+        buffer_add(&glb, pieces.items[i].data, pieces.items[i].size);
+    arena_close(scratch);
+    return buffer_bytes(&glb);
 }
 
 void io_write(arena_t *arena, const document_t *document, const char *path, findings_t *findings)

@@ -64,5 +64,8 @@ typedef struct {
 void io_encode(arena_t *arena, const document_t *document, const char *path, const write_options_t *options,
                findings_t *findings, file_set_t *files);
 
+// The whole of it, in memory.
+bytes_t io_encode_glb(arena_t *arena, const document_t *document);
+
 // Replaces the files, or leaves them as they were.
 void io_write(arena_t *arena, const document_t *document, const char *path, findings_t *findings);

@@ -83,8 +83,12 @@ checklist_t checklist_make(arena_t *arena, const document_t *document, const che
     checkpoint(arena_context(arena), "inspecting", 0.1);
     const task_t tasks[] = {{measure_soundness, &draft}, {measure_form, &draft}};
     run_tasks(scratch, tasks, COUNT_OF(tasks));
-    draft.list = (checklist_t){draft.survey.kind, draft.gathered.soup.triangle_count, draft.upright.extent,
-                               .history = document->history.items, .step_count = document->history.count};
+    draft.list = (checklist_t){draft.survey.kind,
+                               draft.gathered.soup.triangle_count,
+                               draft.upright.extent,
+                               .history = document->history.items,
+                               .step_count = document->history.count,
+                               .notes = document->notes};
     for (int c = 0; c < COUNT_OF(checks); c++)
         if (checks[c].kinds & 1U << draft.list.kind.kind)
             checks[c].enter(&draft);

@@ -31,6 +31,7 @@ typedef struct {
     verdict_t verdict;
     const step_t *history; // the document's
     int step_count;
+    const json_t *notes; // the document's, or NULL
 } checklist_t;
 
 typedef struct {
@@ -50,5 +51,5 @@ const char *verdict_name(verdict_t verdict);
 // Lines for a terminal.
 const char *checklist_text(arena_t *arena, const checklist_t *checklist);
 
-// Sets `kind`, `kind_confidence`, `plan`, `triangles`, `size`, `checks`, `verdict` and `history`.
+// Sets `kind`, `kind_confidence`, `plan`, `triangles`, `size`, `checks`, `verdict`, `notes` and `history`.
 void checklist_to_json(arena_t *arena, json_t *object, const checklist_t *checklist);

@@ -35,6 +35,18 @@ static void print_step(buffer_t *text, const step_t *step)
     buffer_char(text, '\n');
 }
 
+static void print_notes(buffer_t *text, const json_t *notes)
+{
+    if (json_first(notes).key)
+        buffer_text(text, "\nNotes:\n");
+    for (json_member_t note = json_first(notes); note.key; note = json_next(note)) {
+        if (json_kind(note.value) == JSON_STRING)
+            buffer_format(text, "  %s: %s\n", note.key, json_string(note.value, ""));
+        for (int i = 0; i < json_count(note.value); i++)
+            buffer_format(text, "  %s: %s\n", note.key, json_string(json_at(note.value, i), ""));
+    }
+}
+
 const char *checklist_text(arena_t *arena, const checklist_t *checklist)
 {
     static const char *const advice[] = {"nothing needs mending",
@@ -52,6 +64,7 @@ const char *checklist_text(arena_t *arena, const checklist_t *checklist)
                   counted(arena, checklist->triangles, "triangle", "triangles"));
     for (int c = 0; c < checklist->checks.count; c++)
         print_check(&text, &checklist->checks.items[c]);
+    print_notes(&text, checklist->notes);
     if (checklist->step_count)
         buffer_text(&text, "\nHistory:\n");
     for (int s = 0; s < checklist->step_count; s++)
@@ -88,6 +101,7 @@ void checklist_to_json(arena_t *arena, json_t *object, const checklist_t *checkl
     for (int c = 0; c < checklist->checks.count; c++)
         put_check(arena, json_put_object(arena, checks, NULL), &checklist->checks.items[c]);
     json_put_string(arena, object, "verdict", verdict_name(checklist->verdict));
+    json_put_copy(arena, object, "notes", json_copy_object(arena, checklist->notes));
     json_t *history = json_put_array(arena, object, "history");
     for (int s = 0; s < checklist->step_count; s++) {
         json_t *entry = json_put_object(arena, history, NULL);

@@ -1,5 +1,6 @@
 #include "run/chain.h"
 
+#include "base/text.h"
 #include "run/settings.h"
 
 #include <assert.h>
@@ -17,6 +18,16 @@ chain_t chain_begin(arena_t *arena, arena_t *scratch, const sinew_options *optio
     return chain;
 }
 
+chain_t chain_branch(const chain_t *from)
+{
+    chain_t chain = *from;
+    OWN(chain.scratch, chain.wishes);
+    OWN(chain.scratch, chain.outputs);
+    OWN(chain.scratch, chain.spent);
+    OWN(chain.arena, chain.saving.attachments);
+    return chain;
+}
+
 static bool has_uvs(const document_t *document)
 {
     for (int m = 0; m < document->meshes.count; m++)
@@ -28,7 +39,7 @@ static bool has_uvs(const document_t *document)
     return true;
 }
 
-static unsigned assets_of(const document_t *document)
+unsigned assets_of(const document_t *document)
 {
     return (document->skins.count ? ASSET_SKELETON | ASSET_WEIGHTS : 0) | (document->clips.count ? ASSET_CLIPS : 0) |
            (has_uvs(document) ? ASSET_UVS : 0);
@@ -102,12 +113,14 @@ job_t chain_step(chain_t *chain, const stage_t *stage)
         assert(json_has(call.job.results, stage->results[i].name));
     chain->document = call.result ? call.result : call.job.given;
     assert((assets_of(chain->document) & stage->makes) == stage->makes);
-    if (call.result)
+    if (call.result) {
+        call.result->notes = call.result->notes ? call.result->notes : call.job.given->notes;
         document_record(chain->arena, call.result, stage->info.name, taken.history);
+    }
     return call.job;
 }
 
-bool chain_awaits(const chain_t *chain, const stage_t *stage)
+static bool awaits(const chain_t *chain, const stage_t *stage)
 {
     for (int i = 0; i < stage->option_count; i++) {
         const wish_t *wish = wish_named(&chain->wishes, stage->options[i].info.name);
@@ -117,12 +130,26 @@ bool chain_awaits(const chain_t *chain, const stage_t *stage)
     return false;
 }
 
+static bool owes_contract(const chain_t *chain)
+{
+    for (int i = 0; i < chain->saving.attachments.count; i++)
+        if (text_equal(chain->saving.attachments.items[i].ending, CONTRACT_ENDING))
+            return false;
+    return document_has_terms(chain->document) && !io_holds_terms(chain->extension);
+}
+
+void chain_finish(chain_t *chain)
+{
+    if (owes_contract(chain) || awaits(chain, &convert_stage))
+        chain_step(chain, &convert_stage);
+}
+
 void chain_report_untaken(const chain_t *chain, const stage_t *command)
 {
     for (int i = 0; i < chain->wishes.count; i++) {
         const wish_t *wish = &chain->wishes.items[i];
         const stage_t *owner = stage_having(command, wish->option);
-        if (owner && wish_text(wish) && !wish->taken && !wish->implied)
+        if (owner && wish_text(wish) && !wish->taken && !wish->implied && !wish->unremarked)
             findings_add(chain->findings, SEVERITY_WARNING, "option_unused",
                          arena_format(chain->scratch, "run 'sinew %s' with it first", owner->info.name),
                          "--%s had no effect, since this model did not need 'sinew %s'", wish->option->info.name,

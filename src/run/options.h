@@ -8,6 +8,7 @@ typedef struct {
     const option_t *option; // of the first stage that has this name
     texts_t texts;          // at least one
     bool implied;           // by a target
+    bool unremarked;        // if no stage takes it
     bool taken;             // by a stage of the run
 } wish_t;
 typedef LIST(wish_t) wishes_given_t;

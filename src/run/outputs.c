@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "io/formats.h"
 #include "run/value.h"
 
 // One spelling of a path, whether or not the file is there yet.
@@ -44,8 +45,8 @@ const char *output_extension(const chain_t *chain, const stage_t *stage, const c
         return stage->product == PRODUCT_PICTURE ? ".png" : "";
     if (format)
         return arena_format(chain->scratch, ".%s", format);
-    return chain->source && io_can_write(chain->source->path) ? output_extension(chain, stage, chain->source->path)
-                                                              : ".glb";
+    const format_t *own = chain->source ? format_to_write(chain->source->path) : NULL;
+    return own && !(own->still && stage->conducts) ? output_extension(chain, stage, chain->source->path) : ".glb";
 }
 
 const char *output_beside_source(const chain_t *chain, const stage_t *stage, const char *extension)
@@ -136,7 +137,8 @@ void outputs_write(const chain_t *chain, file_set_t *files, const char *named)
         bool taken = !in_place && !text_equal(file->path, named) && file_exists(file->path) &&
                      is_input(chain, file->path) && !holds_already(chain, file);
         for (int other = 0; other < i; other++)
-            taken = taken || text_equal_any_case(file->path, files->items[other].path);
+            taken = taken || (text_equal_any_case(file->path, files->items[other].path) &&
+                              file->pieces[0].data != files->items[other].pieces[0].data); // one script, twice
         if (taken)
             fail(arena_context(arena), FAILURE_USAGE,
                  "%s: a file that goes with the result would replace another of this run; give -o another name or "

@@ -3,10 +3,18 @@
 #include <limits.h>
 #include <string.h>
 
-static const stage_t *const stages[] = {&inspect_stage, &normalize_stage, &repair_stage, &retopo_stage,
-                                        &unwrap_stage,  &bake_stage,      &parts_stage,  &rig_stage,
-                                        &skin_stage,    &pose_stage,      &polish_stage, &retarget_stage,
-                                        &render_stage,  &animate_stage,   &convert_stage};
+// In the order that help lists them.
+// clang-format off
+static const stage_t *const stages[] = {
+    &make_stage,
+    &inspect_stage, &repair_stage, &normalize_stage, &parts_stage,
+    &rig_stage, &skin_stage, &pose_stage,
+    &retopo_stage, &unwrap_stage, &bake_stage,
+    &animate_stage, &retarget_stage, &polish_stage,
+    &render_stage,
+    &convert_stage, &run_stage,
+};
+// clang-format on
 
 #define COMMON(name) .field = offsetof(common_settings_t, name)
 static const option_t common_options[] = {
@@ -51,6 +59,8 @@ const option_t *stage_option(const stage_t *stage, int index)
 
 static bool lends_to(const stage_t *lender, const stage_t *stage)
 {
+    if (stage->conducts)
+        return !lender->conducts && (stage == &run_stage || lender->product != PRODUCT_PICTURE);
     for (unsigned asset = 1; asset <= stage->needs && !stage->insists; asset *= 2)
         if ((stage->needs & asset) && stage_making(asset) == lender)
             return true;
@@ -78,6 +88,8 @@ static const option_t *own_option(const stage_t *stage, const char *name, spelli
 const option_t *command_option(const stage_t *stage, const char *name, spelling_t *spelling)
 {
     const option_t *option = own_option(stage, name, spelling);
+    if (!option && stage->conducts) // a target's keys are checked by this table too
+        option = own_option(&convert_stage, name, spelling);
     for (int i = 0; !option && stage_lender(stage, i); i++)
         option = own_option(stage_lender(stage, i), name, spelling);
     return option;
@@ -97,7 +109,7 @@ const option_t *any_option(const char *name, spelling_t *spelling)
 {
     const option_t *option = own_option(&convert_stage, name, spelling);
     for (int i = 0; !option && i < COUNT_OF(stages); i++)
-        option = own_option(stages[i], name, spelling);
+        option = stages[i]->conducts ? NULL : own_option(stages[i], name, spelling);
     return option;
 }
 

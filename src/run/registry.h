@@ -11,6 +11,8 @@ typedef struct {
     int input_units, input_axes;
 } common_settings_t;
 
+extern const stage_t make_stage, run_stage;
+
 // Fails if there is none of that name.
 const stage_t *stage_named(arena_t *arena, const char *name);
 

@@ -92,16 +92,6 @@ const char *sinew_report_output(const sinew_report *report)
     return report->last.output;
 }
 
-static void put_finding(arena_t *arena, json_t *entry, const finding_t *finding)
-{
-    json_put_string(arena, entry, "code", finding->code);
-    json_put_string(arena, entry, "severity", severity_name(finding->severity));
-    json_put_string(arena, entry, "message", finding->message);
-    if (finding->fix)
-        json_put_string(arena, entry, "fix", finding->fix);
-    json_put_int(arena, entry, "count", finding->count);
-}
-
 static void print(call_t *call)
 {
     request_t *request = call->arguments;
@@ -112,9 +102,7 @@ static void print(call_t *call)
         json_put_string(arena, object, "output", report->last.output);
     for (json_member_t member = json_first(report->last.results); member.key; member = json_next(member))
         json_put_copy(arena, object, member.key, member.value);
-    json_t *findings = json_put_array(arena, object, "findings");
-    for (int i = 0; i < report->findings.list.count; i++)
-        put_finding(arena, json_put_object(arena, findings, NULL), &report->findings.list.items[i]);
+    findings_to_json(arena, &report->findings, json_put_array(arena, object, "findings"));
     request->json = json_print(report->arena, object, false);
 }
 

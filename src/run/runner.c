@@ -5,6 +5,7 @@
 #include "run/call.h"
 #include "run/document.h"
 #include "run/outputs.h"
+#include "run/recipe/cook.h"
 #include "run/report.h"
 #include "run/target.h"
 
@@ -13,6 +14,7 @@ typedef struct {
     sinew_report *report;
     const char *input_path, *output_path; // NULL for a run in memory
     sinew_document *input, *result;
+    cooking_t *cooking; // if the command follows a recipe
 } run_t;
 
 static chain_t begin(run_t *run, arena_t *arena, arena_t *scratch)
@@ -20,6 +22,8 @@ static chain_t begin(run_t *run, arena_t *arena, arena_t *scratch)
     run->report = report_or_spare(scratch, run->report);
     options_check(run->options);
     chain_t chain = chain_begin(arena, scratch, run->options, &run->report->findings);
+    if (run->options->stage->conducts)
+        run->cooking = cooking_begin(&chain, run->options->stage, run->input_path);
     target_apply(&chain);
     return chain;
 }
@@ -27,10 +31,8 @@ static chain_t begin(run_t *run, arena_t *arena, arena_t *scratch)
 static job_t run_command(chain_t *chain, const stage_t *stage)
 {
     const job_t job = chain_step(chain, stage);
-    const bool owes_contract =
-        stage != &convert_stage && document_has_terms(chain->document) && !io_holds_terms(chain->extension);
-    if (stage->product == PRODUCT_MODEL && (owes_contract || chain_awaits(chain, &convert_stage)))
-        chain_step(chain, &convert_stage);
+    if (stage->product == PRODUCT_MODEL)
+        chain_finish(chain);
     chain_report_untaken(chain, stage);
     return job;
 }
@@ -51,7 +53,8 @@ static void run_in_memory(call_t *call)
     chain.document = run->input->document;
     chain.extension = output_extension(&chain, stage, NULL);
     outputs_require_writable(&chain, stage, NULL, false);
-    const job_t job = run_command(&chain, stage);
+    const job_t job =
+        run->cooking ? cook(run->cooking, &chain, &(const char *){NULL}, NULL) : run_command(&chain, stage);
     report_run(run, &job, NULL);
     outputs_write(&chain, &(file_set_t){0}, NULL);
     run->result = document_handle(chain.arena, chain.document, run->input);
@@ -79,30 +82,41 @@ static const document_t *read_source(chain_t *chain, input_file_t *source)
     return io_parse(chain->arena, source->path, source->bytes, &chain->reading, chain->findings);
 }
 
+// `output` may change to a format that can hold the result.
+static job_t run_and_encode(const run_t *run, chain_t *chain, const char **output, file_set_t *files)
+{
+    arena_t *arena = chain->scratch;
+    const stage_t *stage = run->options->stage;
+    const document_t *read = chain->document;
+    const job_t job = run_command(chain, stage);
+    checkpoint(arena_context(arena), "writing", 0.95);
+    if (stage->product == PRODUCT_MODEL) {
+        if (!run->output_path && !wish_named(&chain->wishes, "format") && !io_can_hold(*output, read, chain->document))
+            *output = output_beside_source(chain, stage, ".glb");
+        encode_result(arena, chain->document, &chain->saving, *output, chain->findings, files);
+    } else if (stage->product == PRODUCT_PICTURE) {
+        PUSH(arena, *files, {*output, COPY(arena, bytes_t, &job.picture, 1), 1});
+    }
+    return job;
+}
+
 static void run_on_files(call_t *call)
 {
     run_t *run = call->arguments;
     arena_t *arena = call->scratch;
     const stage_t *stage = run->options->stage;
-    input_file_t source = {run->input_path, .choice = -1};
     chain_t chain = begin(run, arena, arena);
+    input_file_t source = {run->cooking ? run->cooking->model : run->input_path, .choice = -1};
     chain.source = &source;
     const char *output = run->output_path;
     chain.extension = output_extension(&chain, stage, output);
     if (!output && stage->product != PRODUCT_REPORT)
         output = output_beside_source(&chain, stage, chain.extension);
     outputs_require_writable(&chain, stage, output, run->output_path);
-    const document_t *read = chain.document = read_source(&chain, &source);
-    const job_t job = run_command(&chain, stage);
-    checkpoint(arena_context(arena), "writing", 0.95);
+    chain.document = read_source(&chain, &source);
     file_set_t files = {0};
-    if (stage->product == PRODUCT_MODEL) {
-        if (!run->output_path && !wish_named(&chain.wishes, "format") && !io_can_hold(output, read, chain.document))
-            output = output_beside_source(&chain, stage, ".glb");
-        encode_result(arena, chain.document, &chain.saving, output, chain.findings, &files);
-    } else if (stage->product == PRODUCT_PICTURE) {
-        PUSH(arena, files, {output, &job.picture, 1});
-    }
+    const job_t job =
+        run->cooking ? cook(run->cooking, &chain, &output, &files) : run_and_encode(run, &chain, &output, &files);
     list_files(&chain, job.results, &files, output);
     report_run(run, &job, output);
     outputs_write(&chain, &files, run->output_path);

@@ -1,6 +1,7 @@
 #include "run/settings.h"
 
 #include "base/path.h"
+#include "base/text.h"
 #include "run/value.h"
 
 const input_file_t *open_input(chain_t *chain, const sinew_option_info *option, const char *text)
@@ -10,15 +11,21 @@ const input_file_t *open_input(chain_t *chain, const sinew_option_info *option, 
         file.choice = value_choice(chain->scratch, option, text);
     else
         file.bytes = file_read(chain->arena, text, chain->reading.limits.file_size);
+    if (file.choice < 0)
+        PUSH(chain->scratch, *chain->reading.opened, text);
     return COPY(chain->scratch, input_file_t, &file, 1);
 }
 
 static const document_t *open_model(chain_t *chain, const char *path)
 {
+    for (int i = 0; chain->named_models && i < chain->named_models->count; i++)
+        if (text_equal(chain->named_models->items[i].path, path))
+            return chain->named_models->items[i].document;
+    PUSH(chain->scratch, *chain->reading.opened, path);
     return io_read(chain->arena, path, &chain->reading, chain->findings);
 }
 
-static void open_models(chain_t *chain, const char *path, input_models_t *models)
+void open_models(chain_t *chain, const char *path, input_models_t *models)
 {
     const file_names_t names = file_list(chain->scratch, path);
     const int before = models->count;
@@ -34,10 +41,10 @@ static void open_models(chain_t *chain, const char *path, input_models_t *models
         PUSH(chain->scratch, *models, {path, open_model(chain, path)});
 }
 
-static bytes_t *open_output(chain_t *chain, const sinew_option_info *option, const char *path)
+bytes_t *open_output(chain_t *chain, const sinew_option_info *option, const char *path)
 {
     for (int i = 0; i < chain->outputs.count; i++)
-        if (strcmp(chain->outputs.items[i].option, option->name) == 0)
+        if (text_equal(chain->outputs.items[i].option, option->name) && text_equal(chain->outputs.items[i].path, path))
             return chain->outputs.items[i].bytes;
     bytes_t *bytes = NEW(chain->scratch, bytes_t, 1);
     PUSH(chain->scratch, chain->outputs, {option->name, path, bytes});

@@ -13,3 +13,9 @@ taken_t take_settings(chain_t *chain, const stage_t *stage);
 
 // For an option of type `file`.
 const input_file_t *open_input(chain_t *chain, const sinew_option_info *option, const char *text);
+
+// For one of type `model`. A folder stands for the models in it.
+void open_models(chain_t *chain, const char *path, input_models_t *models);
+
+// For one of type `output`: the bytes that a stage is to fill.
+bytes_t *open_output(chain_t *chain, const sinew_option_info *option, const char *path);

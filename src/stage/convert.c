@@ -11,6 +11,7 @@
 #include "motion/rest.h"
 #include "skin/cap.h"
 #include "stage/names.h"
+#include "stage/notes_options.h"
 #include "stage/vrm_options.h"
 #include "surface/shell/shell.h"
 #include "surface/textures.h"
@@ -27,6 +28,7 @@ typedef struct {
     int import_script;
     bytes_t *save_contract;
     vrm_settings_t vrm;
+    notes_settings_t notes;
 } settings_t;
 
 static const char *const targets[] = {"unity", "unreal", "godot", "roblox", "blender",
@@ -101,6 +103,7 @@ static const option_t options[] = {
      .once = true},
     {{"base", SINEW_OPTION_FLAG, .help = "Make one solid for printing, on a round base."}, FIELD(print.base)},
     VRM_OPTIONS(settings_t),
+    NOTES_OPTIONS(settings_t),
 };
 
 static const sinew_result_info results[] = {
@@ -228,7 +231,7 @@ static void attach_contract(const job_t *job, const document_t *document, const 
     if (settings->save_contract)
         *settings->save_contract = contract;
     if (goes_beside)
-        PUSH(job->arena, job->saving->attachments, {".contract.json", .bytes = contract});
+        PUSH(job->arena, job->saving->attachments, {CONTRACT_ENDING, .bytes = contract});
     if (script)
         PUSH(job->arena, job->saving->attachments, {.name = script, .bytes = builtin_file("engines/%s", script)});
 }
@@ -260,6 +263,8 @@ static document_t *convert(job_t *job)
     if (settings->influences)
         fit_weights(job, document, settings->influences);
     fit_textures(job, document);
+    document->notes = job->document->notes;
+    notes_apply(job->arena, document, &settings->notes);
     check_budgets(job, document, &rig);
     report(job, document, &rig);
     attach_contract(job, document, &rig);

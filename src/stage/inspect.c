@@ -19,6 +19,7 @@ static const sinew_result_info results[] = {
     {"checks", "Those that concern the kind, each with its `id`, `ok` and `count`. One that failed also has a "
                "`message`, a `place` in words, world `points`, a `fix` and the `verdict` that it calls for."},
     {"verdict", "`ready`, `fix`, `retopologise` or `regenerate`."},
+    {"notes", "Its `prompt`, `generator`, `reference_images`, `intended_motion` and `review_notes`, where noted."},
     {"history", "What Sinew has done to the file, oldest first, each with its `stage` and `options`."},
 };
 

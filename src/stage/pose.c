@@ -1,4 +1,5 @@
 // sinew pose: another rest pose, or one frame of a clip.
+#include "base/text.h"
 #include "body/plan_names.h"
 #include "doc/clip_names.h"
 #include "motion/rest.h"
@@ -69,8 +70,10 @@ static document_t *change_rest(job_t *job, const settings_t *settings)
     const rest_t usual = rig.skeleton.plan == PLAN_BIPED ? REST_T : REST_NEUTRAL;
     const rest_t rest = settings->rest ? (rest_t)(settings->rest - 1) : usual;
     // Weights that the model came with are someone's work, and stay.
+    const int steps = job->document->history.count;
+    const bool is_fresh = steps && text_equal(job->document->history.items[steps - 1].stage, "rig");
     const document_t *bound =
-        job->given->skins.count ? job->document : document_unbleed_arms(job->arena, job->document, &rig, job->findings);
+        is_fresh ? document_unbleed_arms(job->arena, job->document, &rig, job->findings) : job->document;
     const rested_t rested = document_set_rest(job->arena, bound, &rig, rest, job->findings);
     report(job, rest_choices[rest + 1], rested.deviation, NULL);
     job->summary = arena_format(job->scratch, "%s, rest pose %s", plan_name(rig.skeleton.plan), rest_choices[rest + 1]);

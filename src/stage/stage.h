@@ -47,6 +47,8 @@ typedef struct {
     const char *name; // instead of an ending, for a file that all the models in a folder share
 } attachment_t;
 
+#define CONTRACT_ENDING ".contract.json"
+
 // How the result is to be saved. All that it points to lives in the job's `arena`.
 typedef struct {
     write_options_t options;
@@ -83,7 +85,8 @@ typedef struct stage {
     unsigned needs, makes, spoils;
     unsigned (*needs_now)(const job_t *job); // which of `needs` hold for this model and these settings; NULL for all
     bool insists;                            // a model that lacks a need is refused instead
-    document_t *(*run)(job_t *job);          // returns NULL unless the product is a model
+    bool conducts;                  // it runs other stages by a recipe, takes all their options, and has no `run`
+    document_t *(*run)(job_t *job); // returns NULL unless the product is a model
 } stage_t;
 
 extern const stage_t unwrap_stage, bake_stage;

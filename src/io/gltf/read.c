@@ -56,6 +56,8 @@ static void read_history(gltf_reader_t *reader)
 {
     const json_t *ours = gltf_own_extras(reader->top), *history = json_get(ours, "history");
     reader->document->plan = json_string(json_get(ours, "plan"), NULL);
+    if (json_kind(json_get(ours, "notes")) == JSON_OBJECT)
+        reader->document->notes = json_get(ours, "notes");
     for (int i = 0; i < json_count(history); i++) {
         const json_t *step = json_at(history, i);
         PUSH(reader->arena, reader->document->history,

@@ -22,6 +22,8 @@ static void put_history(const gltf_writer_t *writer)
     json_put_int(arena, ours, "version", DOCUMENT_VERSION);
     if (document->plan)
         json_put_string(arena, ours, "plan", document->plan);
+    if (document->notes)
+        json_put_copy(arena, ours, "notes", document->notes);
     if (document->plan && document_has_terms(document)) {
         const known_rig_t rig = recover_rig(arena, document);
         if (rig.skeleton.joints.count)

@@ -1,0 +1,15 @@
+// Folders, by UTF-8 path.
+#pragma once
+
+#include "base/arena.h"
+
+bool folder_exists(const char *path);
+
+// With any that are missing above it. Fails with the path and the remedy.
+void folder_make(arena_t *arena, const char *path);
+
+// A new one among the system's temporary files, which is removed with all in it when the arena closes.
+const char *folder_temporary(arena_t *arena);
+
+// Removes a file, or a folder with all in it, as far as it can. Links are not followed.
+void folder_remove(const char *path);
