@@ -94,9 +94,10 @@ cage_t cage_of(arena_t *arena, const net_t *working, const lattice_site_t *sites
         for (int round = 0; round < 2 && pass >= FIRST_FLIPPING_PASS; round++)
             flip_for_shape(&cage->net);
     }
+    cage_hide_diagonals(arena, cage, sites, length);
     for (int k = 0; k < working->knots.count; k++)
         while (cage->owners[cage->owners[k]] != cage->owners[k])
             cage->owners[k] = cage->owners[cage->owners[k]];
-    cage_hide_diagonals(arena, cage, sites);
+
     return *cage;
 }

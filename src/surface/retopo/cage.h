@@ -13,7 +13,7 @@ typedef struct {
 cage_t cage_of(arena_t *arena, const net_t *working, const lattice_site_t *sites, float length);
 
 // The step of `cage_of` that joins its triangles into polygons.
-void cage_hide_diagonals(arena_t *arena, cage_t *cage, const lattice_site_t *sites);
+void cage_hide_diagonals(arena_t *arena, cage_t *cage, const lattice_site_t *sites, float length);
 
 // The next side round the polygon of one that is not hidden.
 static inline int cage_next(const cage_t *cage, int side)

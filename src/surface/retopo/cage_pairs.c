@@ -7,11 +7,13 @@
 static const float WIDEST_CORNER = 2.85f; // radians, in a quad
 static const float ASKEW_COST = 1.5f;     // of an edge that runs diagonally to the lattice, in irregular vertices
 static const float FLAT_COST = 3;         // of a corner wider than the widest
-enum { LARGEST_POLYGON = 6, IMPROVING_ROUNDS = 4 };
+static const float SHRINKING_COST = 1;    // of collapsing an edge of the usual length
+enum { LARGEST_POLYGON = 6, IMPROVING_ROUNDS = 8 };
 
 typedef struct {
     cage_t *cage;
     const lattice_site_t *sites;
+    float length;
     int *valences; // of edges that show, the ghost's among them
 } pairing_t;
 
@@ -147,6 +149,103 @@ static void improve(const pairing_t *pairing, int side)
     }
 }
 
+// Turns the diagonal inside a quad, so that `improve` can part the polygons round it in other ways.
+static void turn_diagonal(const pairing_t *pairing, int side)
+{
+    cage_t *cage = pairing->cage;
+    const int twin = side_twin(&cage->net, side);
+    const int rim[4] = {next_corner(side), side_before(side), next_corner(twin), side_before(twin)};
+    bool is_quad = cage->hidden[side];
+    for (int k = 0; k < 4; k++)
+        is_quad = is_quad && !cage->hidden[rim[k]];
+    if (is_quad && net_may_flip(&cage->net, side))
+        net_flip(&cage->net, side);
+}
+
+static float valence_cost(const knot_t *knot, int valence)
+{
+    if (valence < 3)
+        return INFINITY;
+    return knot->rank == RANK_CORNER ? 0 : square((float)valence - 4);
+}
+
+// What collapsing an edge would add to the cost on one side of it. `merged` is the valence that its ends would have.
+static float shrinking_cost(const pairing_t *pairing, int side, int *merged)
+{
+    const cage_t *cage = pairing->cage;
+    if (!side_has_face(&cage->net, side))
+        return 0;
+    int outline[LARGEST_POLYGON];
+    const int count = outline_of(cage, side, outline),
+              valence = pairing->valences[side_from(&cage->net, side_before(side))];
+    const knot_t *apex = side_apex(&cage->net, side);
+    if (cage->hidden[side] && count != 4)
+        return INFINITY;
+    if (!cage->hidden[side] && count > 3)
+        return square((float)count - 5) - square((float)count - 4);
+    --*merged;
+    return valence_cost(apex, valence - 1) - valence_cost(apex, valence) - square((float)count - 4);
+}
+
+// Collapses a short edge, or the diagonal of a quad, where that leaves less that is irregular.
+static void try_shrinking(const pairing_t *pairing, int side)
+{
+    cage_t *cage = pairing->cage;
+    net_t *net = &cage->net;
+    side = side_tail(net, side)->rank > side_head(net, side)->rank ? side_twin(net, side) : side;
+    const int twin = side_twin(net, side), gone = side_from(net, side), kept = side_to(net, side);
+    const knot_t a = *side_tail(net, side), b = *side_head(net, side);
+    int merged = pairing->valences[gone] + pairing->valences[kept] - (cage->hidden[side] ? 0 : 2);
+    merged -= !side_has_face(net, side) || !side_has_face(net, twin);
+    float cost = shrinking_cost(pairing, side, &merged) + shrinking_cost(pairing, twin, &merged);
+    cost += valence_cost(&b, merged) - valence_cost(&a, pairing->valences[gone]) -
+            valence_cost(&b, pairing->valences[kept]);
+    const float length = side_length(net, side) / (pairing->length * (a.span + b.span) / 2);
+    cost += SHRINKING_COST * square(length) * (3 - v3_dot(a.normal, b.normal)) / 2;
+    if (!(cost < 0) || !net_may_collapse(net, side, false))
+        return;
+    const int sides[2] = {side, twin};
+    for (int k = 0; k < 2; k++) {
+        const int one = side_twin(net, next_corner(sides[k])), other = side_twin(net, side_before(sides[k]));
+        pairing->valences[side_from(net, one)] -= !cage->hidden[one] && !cage->hidden[other];
+        cage->hidden[one] = cage->hidden[other] = cage->hidden[one] && cage->hidden[other];
+    }
+    pairing->valences[kept] = merged;
+    net->knots.items[kept].at = a.rank == b.rank ? v3_lerp(a.at, b.at, 0.5f) : b.at;
+    cage->owners[gone] = kept;
+    net_collapse(net, side);
+}
+
+static bool is_troubled(const pairing_t *pairing, int side)
+{
+    int outline[LARGEST_POLYGON];
+    return pairing->valences[side_from(&pairing->cage->net, side)] != 4 ||
+           outline_of(pairing->cage, side, outline) != 4;
+}
+
+static void improve_all(const pairing_t *pairing)
+{
+    const net_t *net = &pairing->cage->net;
+    for (int s = 0; s < net->sides.count; s++) {
+        if (!side_is_edge(net, s))
+            continue;
+        const int twin = side_twin(net, s);
+        if (!side_has_face(net, s) || !side_has_face(net, twin) || is_troubled(pairing, s) ||
+            is_troubled(pairing, twin)) {
+            improve(pairing, s);
+            try_shrinking(pairing, s);
+        }
+    }
+}
+
+static void turn_diagonals(const pairing_t *pairing, unsigned round)
+{
+    const net_t *net = &pairing->cage->net;
+    for (int s = 0; s < net->sides.count; s++)
+        if (side_is_edge(net, s) && ((unsigned)s + round) * 0x9E3779B1U * (2 * round + 1) >> 31U)
+            turn_diagonal(pairing, s);
+}
+
 static int compare_diagonals(const void *first, const void *second)
 {
     const diagonal_t *a = first, *b = second;
@@ -155,12 +254,12 @@ static int compare_diagonals(const void *first, const void *second)
     return a->side - b->side;
 }
 
-void cage_hide_diagonals(arena_t *arena, cage_t *cage, const lattice_site_t *sites)
+void cage_hide_diagonals(arena_t *arena, cage_t *cage, const lattice_site_t *sites, float length)
 {
     const net_t *net = &cage->net;
     cage->hidden = NEW(arena, bool, net->sides.count);
     arena_t *scratch = arena_open(arena);
-    const pairing_t pairing = {cage, sites, NEW(scratch, int, net->knots.count)};
+    const pairing_t pairing = {cage, sites, length, NEW(scratch, int, net->knots.count)};
     LIST(diagonal_t) diagonals = {0};
     for (int k = 0; k < net->knots.count; k++)
         pairing.valences[k] = net_valence(net, k);
@@ -174,7 +273,9 @@ void cage_hide_diagonals(arena_t *arena, cage_t *cage, const lattice_site_t *sit
         if (may_hide(&pairing, side, 4) && toggle(&pairing, side) > 0)
             set_hidden(&pairing, side, false);
     }
-    for (int i = 0; i < IMPROVING_ROUNDS * diagonals.count; i++)
-        improve(&pairing, diagonals.items[i % diagonals.count].side);
+    for (unsigned round = 0; round < IMPROVING_ROUNDS; round++) {
+        improve_all(&pairing);
+        turn_diagonals(&pairing, round);
+    }
     arena_close(scratch);
 }

@@ -1,11 +1,11 @@
 #include "surface/retopo/field.h"
 
 static const float BONE_HOLD = 0.06f; // how far a bone turns a direction at each smoothing
-enum { MOST_LEVELS = 32, WAY_ROUNDS = 8, NODE_ROUNDS = 8 };
+enum { MOST_LEVELS = 32, FEWEST_ROUNDS = 2, MOST_ROUNDS = 12 };
 
 // A knot, or on a coarser level two patches of the one below.
 typedef struct {
-    vec3 at, normal, way, node;
+    vec3 at, normal, way, cross, node;
     float area, span;
     vec3 guide; // unit, where `hold` is not 0
     float hold; // 1 for a direction that must follow the guide
@@ -27,7 +27,7 @@ struct field {
 };
 
 // The one of a cross's four directions that is most like `like`.
-static vec3 way_like(vec3 way, vec3 normal, vec3 like)
+static inline vec3 way_like(vec3 way, vec3 normal, vec3 like)
 {
     const vec3 other = v3_cross(normal, way);
     const float a = v3_dot(way, like), b = v3_dot(other, like);
@@ -38,6 +38,12 @@ static vec3 tangent(vec3 way, vec3 normal)
 {
     const vec3 flat = v3_reject(way, normal);
     return v3_dot(flat, flat) > 1e-12f ? v3_unit(flat) : v3_perpendicular(normal);
+}
+
+static void set_way(patch_t *patch, vec3 way)
+{
+    patch->way = tangent(way, patch->normal);
+    patch->cross = v3_cross(patch->normal, patch->way);
 }
 
 static void guide_by_bones(patch_t *patch, const guides_t *guides)
@@ -166,19 +172,30 @@ static level_t coarser_level(arena_t *arena, level_t *fine)
 static void smooth_way(const level_t *level, int p)
 {
     patch_t *own = &level->patches.items[p];
-    vec3 way = own->way;
-    float weight = 0;
+    const vec3 u = own->way, v = v3_cross(own->normal, u);
+    float along = 1e-3f, across = 0;
     for (int i = level->starts.items[p]; i < level->starts.items[p + 1] && own->hold < 1; i++) {
         const patch_t *other = &level->patches.items[level->links.items[i]];
-        const vec3 turned = v3_cross(own->normal, way);
-        const vec3 a = way_like(other->way, other->normal, way), b = way_like(other->way, other->normal, turned);
-        const vec3 sum = v3_dot(a, way) > v3_dot(b, turned) ? v3_step(a, way, weight) : v3_step(b, turned, weight);
-        way = tangent(sum, own->normal);
-        weight++;
+        const float au = v3_dot(other->way, u), av = v3_dot(other->way, v);
+        const float bu = v3_dot(other->cross, u), bv = v3_dot(other->cross, v);
+        const float turns[4][2] = {{au, av}, {av, -au}, {bu, bv}, {bv, -bu}};
+        int best = 0;
+        for (int k = 1; k < 4; k++)
+            best = fabsf(turns[k][0]) > fabsf(turns[best][0]) ? k : best;
+        along += fabsf(turns[best][0]);
+        across += turns[best][1] * copysignf(1, turns[best][0]);
     }
+    vec3 way = v3_unit(v3_step(v3_scale(u, along), v, across));
     if (own->hold > 0)
-        way = tangent(v3_lerp(way_like(way, own->normal, own->guide), own->guide, own->hold), own->normal);
-    own->way = way;
+        way = v3_lerp(way_like(way, own->normal, own->guide), own->guide, own->hold);
+    set_way(own, way);
+}
+
+// The finest levels are most of the work, and have little left to settle.
+static int rounds_on(const field_t *field, const level_t *level)
+{
+    const int height = (int)(level - field->levels);
+    return clamp_int(FEWEST_ROUNDS << clamp_int(height, 0, 4), 0, MOST_ROUNDS);
 }
 
 field_t *field_of(arena_t *arena, const net_t *net, const guides_t *guides)
@@ -191,9 +208,8 @@ field_t *field_of(arena_t *arena, const net_t *net, const guides_t *guides)
     for (const level_t *level = field->levels + field->count; level-- > field->levels;) {
         checkpoint(field->context, "Finding the flow", 0.3);
         for (patch_t *patch = level->patches.items; patch < level->patches.items + level->patches.count; patch++)
-            patch->way =
-                tangent(patch->parent < 0 ? v3(0, 1, 0) : level[1].patches.items[patch->parent].way, patch->normal);
-        for (int round = 0; round < WAY_ROUNDS; round++)
+            set_way(patch, patch->parent < 0 ? v3(0, 1, 0) : level[1].patches.items[patch->parent].way);
+        for (int round = 0; round < rounds_on(field, level); round++)
             for (int p = 0; p < level->patches.count; p++)
                 smooth_way(level, round % 2 ? p : level->patches.count - 1 - p);
     }
@@ -209,9 +225,9 @@ static inline float whole(float value)
 static inline vec3 node_near(const patch_t *patch, vec3 node, vec3 near, float length)
 {
     const float edge = length * patch->span;
-    const vec3 offset = v3_scale(v3_sub(near, node), 1 / edge), other = v3_cross(patch->normal, patch->way);
-    return v3_step(v3_step(node, patch->way, edge * whole(v3_dot(offset, patch->way))), other,
-                   edge * whole(v3_dot(offset, other)));
+    const vec3 offset = v3_scale(v3_sub(near, node), 1 / edge);
+    return v3_step(v3_step(node, patch->way, edge * whole(v3_dot(offset, patch->way))), patch->cross,
+                   edge * whole(v3_dot(offset, patch->cross)));
 }
 
 static vec3 on_plane(const patch_t *patch, vec3 point)
@@ -223,12 +239,15 @@ static void smooth_node(const level_t *level, int p, float length)
 {
     patch_t *own = &level->patches.items[p];
     vec3 node = own->rank == RANK_CORNER ? own->pin : own->node;
+    vec3 shift = v3(0, 0, 0);
     float weight = 0;
     for (int i = level->starts.items[p]; i < level->starts.items[p + 1] && own->rank != RANK_CORNER; i++) {
         const patch_t *other = &level->patches.items[level->links.items[i]];
         const vec3 theirs = node_near(other, other->node, v3_lerp(own->at, other->at, 0.5f), length);
-        node = v3_lerp(node_near(own, node, theirs, length), theirs, 1 / ++weight);
+        shift = v3_add(shift, v3_sub(theirs, node_near(own, node, theirs, length)));
+        weight++;
     }
+    node = v3_step(node, shift, 1 / greater(weight, 1));
     if (own->rank == RANK_CURVE) {
         node = node_near(own, node, own->pin, length);
         node = v3_step(own->pin, own->guide, v3_dot(v3_sub(node, own->pin), own->guide));
@@ -242,7 +261,7 @@ lattice_site_t *field_lay(arena_t *arena, field_t *field, float length)
         checkpoint(field->context, "Laying the quads", 0.4);
         for (patch_t *patch = level->patches.items; patch < level->patches.items + level->patches.count; patch++)
             patch->node = patch->parent < 0 ? patch->at : on_plane(patch, level[1].patches.items[patch->parent].node);
-        for (int round = 0; round < NODE_ROUNDS; round++)
+        for (int round = 0; round < rounds_on(field, level); round++)
             for (int p = 0; p < level->patches.count; p++)
                 smooth_node(level, round % 2 ? p : level->patches.count - 1 - p, length);
     }

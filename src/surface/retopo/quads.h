@@ -26,7 +26,8 @@ typedef struct {
 
 quads_t quads_of(arena_t *arena, const cage_t *cage, const net_t *working);
 
-// Evens the quads out and fits them to the working mesh. Returns how far from them each of its knots is left.
+// Evens the quads out and fits them to the working mesh. Returns how far outside them each of its knots is left, or
+// if it is inside, how far, as a negative number.
 float *quads_fit(arena_t *arena, quads_t *quads, const net_t *working, const mirror_t *mirror);
 
 // Adds the other half of each object that was halved.

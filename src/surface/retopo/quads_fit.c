@@ -5,15 +5,17 @@
 #include "surface/retopo/walk.h"
 
 static const float RELAXING = 0.5f;   // of the way to the middle of its neighbours that a point slides in a round
+static const float UNFOLDING = 0.6f;  // the same for a point of a folded quad, which may leave the surface to do so
 static const float FOOT_PULL = 0.15f; // of a point's own foot, beside the source's pull on it
 static const float FAR = 0.004f;      // in model sizes: a knot this far off pulls twice as hard
 static const float OFF_PLANE = 2e-4f; // the nearest that a point comes to its own image, halved
-enum { SLIDING_ROUNDS = 4, PULLING_ROUNDS = 8, SETTLING_ROUNDS = 4, CHUNK = 512 };
+enum { SLIDING_ROUNDS = 2, PULLING_ROUNDS = 8, SETTLING_ROUNDS = 3, UNFOLDING_ROUNDS = 4, CHUNK = 512 };
 enum { EXACT_CREASES = CREASE_BORDER | CREASE_SHARP }; // on which points stay, rather than near
 
 typedef struct {
     vec3 normal, neighbours, pull; // sums
     float area, neighbour_weight, pull_weight;
+    bool folded; // a quad of its is turned over
 } forces_t;
 
 typedef struct {
@@ -66,6 +68,18 @@ static void add_neighbour(const fitting_t *fitting, int point, int other, unsign
     forces->neighbour_weight += weight;
 }
 
+static bool is_folded(const fitting_t *fitting, const int *points)
+{
+    const vec3 *at = fitting->points;
+    vec3 normal = v3(0, 0, 0);
+    for (int k = 0; k < 4; k++)
+        normal = v3_add(normal, fitting->forces[points[k]].normal);
+    int reflex = 0;
+    for (int k = 0; k < 4; k++)
+        reflex += v3_dot(facing_of(at[points[k]], at[points[(k + 1) % 4]], at[points[(k + 3) % 4]]), normal) < 0;
+    return reflex;
+}
+
 static void sum_quads(const fitting_t *fitting)
 {
     const quads_t *quads = fitting->quads;
@@ -82,16 +96,41 @@ static void sum_quads(const fitting_t *fitting)
             add_neighbour(fitting, p[(k + 1) % 4], p[k], quad->creases[k]);
         }
     }
+    for (int p = 0; p < quads->points.count; p++)
+        fitting->forces[p].normal = v3_unit(fitting->forces[p].normal);
+    for (const quad_face_t *quad = quads->quads.items; quad < quads->quads.items + quads->quads.count; quad++)
+        if (is_folded(fitting, quad->points))
+            for (int k = 0; k < 4; k++)
+                fitting->forces[quad->points[k]].folded = true;
 }
 
+static vec3 facing_at(const ground_t *ground, int triangle)
+{
+    const int *corners = ground->soup.corners + 3 * triangle;
+    const vec3 *points = ground->soup.points;
+    return v3_unit(facing_of(points[corners[0]], points[corners[1]], points[corners[2]]));
+}
+
+static vec3 normal_at(const fitting_t *fitting, nearest_t mark)
+{
+    vec3 normal = v3(0, 0, 0);
+    for (int c = 0; c < 3; c++)
+        normal = v3_step(normal, fitting->forces[fitting->corners[3 * mark.triangle + c]].normal, mark.shares[c]);
+    return normal;
+}
+
+// What juts out pulls the harder the further it does. The far side of a thin part does not pull the near side.
 static void sum_pulls(fitting_t *fitting)
 {
     const net_t *working = fitting->working;
     parallel_for(working->arena, working->knots.count, CHUNK, find_marks, fitting);
     for (int k = 0; k < working->knots.count; k++) {
+        const knot_t *knot = &working->knots.items[k];
         const nearest_t mark = fitting->marks[k];
-        const vec3 pull = v3_sub(working->knots.items[k].at, ground_place(&fitting->result, mark));
-        const float weight = working->knots.items[k].area * (1 + square(mark.distance / FAR));
+        const vec3 pull = v3_sub(knot->at, ground_place(&fitting->result, mark)), normal = normal_at(fitting, mark);
+        if (v3_dot(normal, knot->normal) < 0)
+            continue;
+        const float weight = knot->area * (v3_dot(pull, normal) > 0 ? 1 + square(mark.distance / FAR) : 1);
         for (int c = 0; c < 3; c++) {
             forces_t *forces = &fitting->forces[fitting->corners[3 * mark.triangle + c]];
             forces->pull = v3_step(forces->pull, pull, weight * mark.shares[c]);
@@ -108,7 +147,7 @@ static vec3 beside_mirror(const mirror_t *mirror, const quad_point_t *point, vec
     return mirror->halved[point->object] ? v3_step(at, mirror->normal, greater(0, OFF_PLANE - height)) : at;
 }
 
-static vec3 slide_of(const fitting_t *fitting, int p)
+static vec3 slide_of(const fitting_t *fitting, int p, float relaxing)
 {
     const forces_t *forces = &fitting->forces[p];
     vec3 normal = forces->normal;
@@ -116,32 +155,61 @@ static vec3 slide_of(const fitting_t *fitting, int p)
         normal = v3_reject(normal, fitting->mirror->normal);
     if (forces->neighbour_weight == 0)
         return v3(0, 0, 0);
-    return v3_reject(v3_scale(forces->neighbours, 1 / forces->neighbour_weight), v3_unit(normal));
+    const vec3 inward = v3_scale(forces->neighbours, 1 / forces->neighbour_weight);
+    return forces->folded ? v3_scale(inward, UNFOLDING) : v3_scale(v3_reject(inward, v3_unit(normal)), relaxing);
 }
 
-static void move_points(fitting_t *fitting, float relaxing, bool pulled)
+static vec3 pulled_place(const fitting_t *fitting, int p)
+{
+    const quad_point_t *point = &fitting->quads->points.items[p];
+    const forces_t *forces = &fitting->forces[p];
+    const vec3 own = v3_sub(point->foot, fitting->points[p]);
+    const bool is_behind =
+        point->rank == RANK_FREE && v3_dot(facing_at(&fitting->source, fitting->feet[p]), forces->normal) < 0;
+    const float weight = FOOT_PULL * forces->area * (1 + v3_dot(own, own) / square(FAR)) + 1e-20f;
+    const vec3 step = v3_scale(v3_step(forces->pull, own, is_behind ? 0 : weight), 1 / (forces->pull_weight + weight));
+    const vec3 outward = v3_scale(forces->normal, v3_dot(step, forces->normal));
+    if (forces->folded)
+        return v3_step(fitting->points[p], outward, 0.5f);
+    return v3_add(fitting->points[p], point->rank == RANK_FREE ? step : outward);
+}
+
+typedef enum { ROUND_SLIDES, ROUND_PULLS, ROUND_UNFOLDS } round_t;
+
+static void move_points(fitting_t *fitting, round_t round, float relaxing)
 {
     const quads_t *quads = fitting->quads;
     checkpoint(arena_context(fitting->working->arena), "Fitting the quads", 0.6);
     sum_quads(fitting);
     for (int p = 0; p < quads->points.count; p++)
         if (quads->points.items[p].rank != RANK_CORNER)
-            fitting->points[p] = v3_step(fitting->points[p], slide_of(fitting, p), relaxing);
-    parallel_for(fitting->working->arena, quads->points.count, CHUNK, find_feet, fitting);
-    if (pulled)
+            fitting->points[p] = v3_add(fitting->points[p], slide_of(fitting, p, relaxing));
+    if (round != ROUND_UNFOLDS)
+        parallel_for(fitting->working->arena, quads->points.count, CHUNK, find_feet, fitting);
+    if (round == ROUND_PULLS)
         sum_pulls(fitting);
     for (int p = 0; p < quads->points.count; p++) {
         const quad_point_t *point = &quads->points.items[p];
-        const forces_t *forces = &fitting->forces[p];
-        vec3 at = point->foot;
-        if (pulled && !(point->creases & EXACT_CREASES) && forces->area > 0) {
-            const vec3 own = v3_sub(point->foot, fitting->points[p]);
-            const float weight = FOOT_PULL * forces->area * (1 + v3_dot(own, own) / square(FAR));
-            const vec3 step = v3_scale(v3_step(forces->pull, own, weight), 1 / (forces->pull_weight + weight));
-            const vec3 normal = v3_unit(forces->normal);
-            at = v3_add(fitting->points[p], point->rank == RANK_FREE ? step : v3_scale(normal, v3_dot(step, normal)));
-        }
+        vec3 at = fitting->points[p];
+        if (round == ROUND_SLIDES || (point->creases & EXACT_CREASES))
+            at = point->foot;
+        else if (round == ROUND_PULLS)
+            at = pulled_place(fitting, p);
         fitting->points[p] = beside_mirror(fitting->mirror, point, at);
+    }
+}
+
+// A walk may have stopped short, so a knot that seems far off is measured again.
+static void measure_misses(arena_t *arena, fitting_t *fitting, float *misses)
+{
+    const net_t *working = fitting->working;
+    const nearest_tree_t *tree = nearest_tree_build(arena, &fitting->result.soup);
+    parallel_for(arena, working->knots.count, CHUNK, find_marks, fitting);
+    for (int k = 0; k < working->knots.count; k++) {
+        const vec3 at = working->knots.items[k].at;
+        const nearest_t mark = fitting->marks[k].distance > FAR ? nearest_find(tree, at) : fitting->marks[k];
+        misses[k] = copysignf(mark.distance,
+                              v3_dot(v3_sub(at, ground_place(&fitting->result, mark)), normal_at(fitting, mark)));
     }
 }
 
@@ -198,15 +266,15 @@ float *quads_fit(arena_t *arena, quads_t *quads, const net_t *working, const mir
     for (int k = 0; k < working->knots.count; k++)
         fitting.marks[k].triangle = ground_triangle_at(&fitting.result, quads->owners[k]);
     for (int round = 0; round < SLIDING_ROUNDS + PULLING_ROUNDS; round++)
-        move_points(&fitting, round ? RELAXING : 0, round >= SLIDING_ROUNDS);
+        move_points(&fitting, round < SLIDING_ROUNDS ? ROUND_SLIDES : ROUND_PULLS, round ? RELAXING : 0);
     choose_diagonals(&fitting);
     triangulate(scratch, &fitting);
     for (int round = 0; round < SETTLING_ROUNDS; round++)
-        move_points(&fitting, RELAXING / 4, true);
-    parallel_for(scratch, working->knots.count, CHUNK, find_marks, &fitting);
+        move_points(&fitting, ROUND_PULLS, RELAXING / 2);
+    for (int round = 0; round < UNFOLDING_ROUNDS; round++)
+        move_points(&fitting, ROUND_UNFOLDS, 0);
     float *misses = NEW(arena, float, working->knots.count);
-    for (int k = 0; k < working->knots.count; k++)
-        misses[k] = fitting.marks[k].distance;
+    measure_misses(scratch, &fitting, misses);
     for (int p = 0; p < count; p++)
         quads->points.items[p].at = fitting.points[p];
     arena_close(scratch);

@@ -5,15 +5,15 @@
 #include "surface/retopo/spans.h"
 
 // In edges of the cage.
-static const float WORKING_EDGE = 0.22f, LONGEST_WORKING_EDGE = 0.45f;
+static const float WORKING_EDGE = 0.26f, LONGEST_WORKING_EDGE = 0.6f;
 static const float SHORTEST_SHARP_LINE = 1;
 
 static const float COARSEST_WORKING_EDGE = 0.02f; // in model sizes
-static const float CLOSE_ENOUGH = 0.03f;          // of the budget
-static const float NEGLECTED = 0.009f;            // in model sizes: a knot left this far off gets a denser mesh
+static const float CLOSE_ENOUGH = 0.05f;          // of the budget
+static const float NEGLECTED = 0.012f;            // in model sizes: a knot left this far off gets a denser mesh
 static const float DENSER = 0.6f, LEAST_SPAN = 0.15f;
 static const float MOST_COARSENING = 3; // of the cage's edge, in search of a budget that cannot be met
-enum { MOST_LAYINGS = 7, MOST_ATTEMPTS = 3 };
+enum { MOST_LAYINGS = 7, MOST_ATTEMPTS = 2, NORMAL_ROUNDS = 2 };
 
 static int copies_of(const shape_t *shape, int object)
 {
@@ -87,7 +87,7 @@ static bool attempt(arena_t *arena, const shape_t *shape, net_t *working, int fa
     net_refine(&net, LONGEST_WORKING_EDGE * length);
     net_cut_rings(&net, shape->guides, length);
     net_measure(&net);
-    net_smooth_normals(&net, 2);
+    net_smooth_normals(&net, NORMAL_ROUNDS);
     const cage_t cage = cage_at_budget(scratch, shape, &net, length, faces);
     *result = (remeshed_t){.quads = quads_of(arena, &cage, &net)};
     const float *misses = quads_fit(scratch, &result->quads, &net, &shape->mirror);
@@ -95,7 +95,7 @@ static bool attempt(arena_t *arena, const shape_t *shape, net_t *working, int fa
     float area = 0;
     for (int k = 0; k < net.knots.count; k++) {
         area += net.knots.items[k].area;
-        result->miss += net.knots.items[k].area * misses[k];
+        result->miss += net.knots.items[k].area * fabsf(misses[k]);
         result->worst_at = misses[k] > result->worst ? net.knots.items[k].at : result->worst_at;
         result->worst = greater(result->worst, misses[k]);
     }

@@ -3,7 +3,7 @@
 static const float WIDEST_ARC = 2.0f;  // radians of a thin part's girth that one edge of the cage tends to
 static const float LEAST_SPAN = 0.35f; // that curvature alone asks for
 static const float GRADE = 0.3f;       // how much longer an edge may be than one a unit of length away
-enum { NORMAL_ROUNDS = 2, BEND_ROUNDS = 5, GRADE_ROUNDS = 12 };
+enum { NORMAL_ROUNDS = 2, BEND_ROUNDS = 5, GRADE_ROUNDS = 6 };
 
 void net_smooth_normals(net_t *net, int rounds)
 {
