@@ -2,12 +2,12 @@
 #include "surface/retopo/retopo.h"
 #include "measure/loops.h"
 #include "stage/kind.h"
-#include "surface/atlas/unwrap.h"
 #include "surface/bake/bake.h"
 #include "surface/face.h"
+#include "surface/retopo/look.h"
 
 typedef struct {
-    int faces, kind;
+    int faces, texture_size, kind;
     texts_t keep;
     bool no_bake;
     const input_file_t *hints;
@@ -24,6 +24,10 @@ static const option_t options[] = {
     {{"no-bake", SINEW_OPTION_FLAG,
       .help = "Make no new UVs or textures. The old UVs and colours are carried over, as well as the new faces allow."},
      FIELD(no_bake)},
+    {{"texture-size", SINEW_OPTION_INTEGER, "PIXELS",
+      "The side of the square textures. Without it, 1024, or up to 4096 to match the model's own.", .low = 64,
+      .high = 8192},
+     FIELD(texture_size)},
     {{"hints", SINEW_OPTION_FILE, "FILE", .help = "Places that you have marked: joints, the eyes and the mouth."},
      FIELD(hints)},
     KIND_OPTION(settings_t),
@@ -120,14 +124,16 @@ static document_t *retopo(job_t *job)
     const settings_t *settings = job->settings;
     known_rig_t rig;
     const skeleton_t skeleton = find_skeleton(job, settings, &rig);
-    const bool bakes = false;
-    const retopo_options_t wishes = {settings->faces, choose_objects(job, settings), &skeleton,
+    const bool *chosen = choose_objects(job, settings);
+    const bool bakes = !settings->no_bake && chosen_have_look(job->scratch, job->given, chosen);
+    const retopo_options_t wishes = {settings->faces, chosen, &skeleton,
                                      find_face(job, settings, &rig, skeleton.joints.count), !bakes};
     retopo_figures_t figures;
     document_t *result = document_retopologise(job->arena, job->given, &wishes, &figures, job->findings);
     report_loops(job, result, &skeleton);
     report(job, &figures, bakes);
-    return result;
+    const int side = settings->texture_size ? settings->texture_size : texture_side_for(job->given);
+    return bakes ? document_restore_look(job->arena, result, job->given, chosen, side, job->findings) : result;
 }
 
 const stage_t retopo_stage = {

@@ -8,6 +8,7 @@ typedef struct {
     int side;          // of the textures, in pixels; 0 for USUAL_TEXTURE_SIDE
     bool no_occlusion; // cast no ambient occlusion; a source's own map is still carried over
     bool same_shape;   // the model has the source's very faces, in their order: only its UVs differ
+    bool lines_up;     // the model was made from the source, so is never refused for lying far from it
 } bake_options_t;
 
 typedef struct {

@@ -23,7 +23,8 @@ void net_mark_sharp(net_t *net, float shortest)
     float *lengths = NEW(scratch, float, net->knots.count);
     LIST(int) sharp = {0};
     for (int s = 0; s < net->sides.count; s++)
-        if (side_is_edge(net, s) && !(net->sides.items[s].crease & CREASE_BORDER) && is_sharp(net, s)) {
+        if (side_is_edge(net, s) && !(net->sides.items[s].crease & (CREASE_BORDER | CREASE_MIRROR)) &&
+            is_sharp(net, s)) {
             PUSH(scratch, sharp, s);
             sets_join(lines, side_from(net, s), side_to(net, s));
         }
