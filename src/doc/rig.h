@@ -33,6 +33,13 @@ typedef struct {
 // `rig_replaced`, unless there was no rig. Node indices change, so gather afterwards.
 document_t *document_remove_rig(arena_t *arena, const document_t *document, findings_t *findings);
 
+bool node_holds_something(const node_t *node); // a mesh, a camera or an extension
+bool node_is_tip(const node_t *node);          // named as the empty node that exporters end each chain with
+
+// `doomed` covers the first `count` nodes, and nothing that stays refers to them. Where nothing may be renumbered, they
+// stay as blanks outside every scene.
+void nodes_delete(arena_t *arena, document_t *document, const bool *doomed, int count);
+
 // Binds the gathered objects, which have no skin, to a new skeleton. Their transforms are baked into their vertices.
 document_t *document_attach_rig(arena_t *arena, const document_t *document, const gathered_t *gathered,
                                 const rig_t *rig, findings_t *findings);

@@ -4,13 +4,12 @@
 #include "doc/freeze.h"
 #include "doc/tree.h"
 
-static bool holds_something(const node_t *node)
+bool node_holds_something(const node_t *node)
 {
     return node->mesh >= 0 || node->camera >= 0 || json_get(node->source, "extensions");
 }
 
-// Exporters end each chain with an empty node that no skin lists.
-static bool is_tip(const node_t *node)
+bool node_is_tip(const node_t *node)
 {
     const size_t length = node->name ? strlen(node->name) : 0;
     return length >= 4 && text_equal_any_case(node->name + length - 4, "_end");
@@ -22,8 +21,8 @@ static bool *find_doomed(arena_t *arena, const document_t *document, const bool 
     bool *doomed = NEW(arena, bool, document->nodes.count);
     for (int n = 0; n < document->nodes.count; n++) {
         const node_t *node = &document->nodes.items[n];
-        const bool of_rig = is_joint[n] || (node->parent >= 0 && is_joint[node->parent] && is_tip(node));
-        doomed[n] = of_rig && !holds_something(node);
+        const bool of_rig = is_joint[n] || (node->parent >= 0 && is_joint[node->parent] && node_is_tip(node));
+        doomed[n] = of_rig && !node_holds_something(node);
     }
     return doomed;
 }
@@ -81,6 +80,14 @@ static void renumber_references(arena_t *arena, document_t *document, const int 
         scene->roots = roots;
         scene->root_count = kept;
     }
+    for (int s = 0; s < document->skins.count; s++) {
+        skin_t *skin = &document->skins.items[s];
+        int *joints = NEW(arena, int, skin->joint_count);
+        for (int j = 0; j < skin->joint_count; j++)
+            joints[j] = new_index[skin->joints[j]];
+        skin->joints = joints;
+        skin->skeleton = new_index[skin->skeleton];
+    }
     for (int c = 0; c < document->clips.count; c++) {
         clip_t *clip = &document->clips.items[c];
         channel_t *channels = COPY(arena, channel_t, clip->channels, clip->channel_count);
@@ -90,8 +97,7 @@ static void renumber_references(arena_t *arena, document_t *document, const int 
     }
 }
 
-// `doomed` covers the first `count` nodes. Where nothing may be renumbered, they stay as blanks outside every scene.
-static void delete_nodes(arena_t *arena, document_t *document, const bool *doomed, int count)
+void nodes_delete(arena_t *arena, document_t *document, const bool *doomed, int count)
 {
     node_t *nodes = document->nodes.items;
     int *new_index = NEW(arena, int, document->nodes.count + 1) + 1, kept = 0;
@@ -103,10 +109,8 @@ static void delete_nodes(arena_t *arena, document_t *document, const bool *doome
             nodes[kept++] = goes ? node_plain(NULL) : nodes[n];
     }
     document->nodes.count = kept;
-    for (int n = 0; n < kept; n++) {
+    for (int n = 0; n < kept; n++)
         nodes[n].parent = new_index[nodes[n].parent];
-        nodes[n].role = NULL;
-    }
     renumber_references(arena, document, new_index);
 }
 
@@ -145,7 +149,9 @@ document_t *document_remove_rig(arena_t *arena, const document_t *document, find
     drop_channels(arena, bare, stilled);
     report_replaced(findings, bare, joints);
     rescue_children(arena, bare, doomed);
-    delete_nodes(arena, bare, doomed, count);
+    nodes_delete(arena, bare, doomed, count);
+    for (int n = 0; n < bare->nodes.count; n++)
+        bare->nodes.items[n].role = NULL;
     arena_close(scratch);
     return bare;
 }

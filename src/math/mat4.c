@@ -161,3 +161,11 @@ bool mat4_split(const mat4 *m, transform_t *outer, quat *inner)
     outer->translation = mat4_translation(m);
     return sheared;
 }
+
+vec3 mat4_axis_into(const mat4 *m, vec3 axis)
+{
+    mat4 back;
+    if (!mat4_invert(m, &back))
+        return v3(0, 0, 0);
+    return v3_scale(v3_unit(mat4_direction(&back, axis)), mat4_determinant(m) < 0 ? -1 : 1);
+}

@@ -33,6 +33,9 @@ bool mat4_invert(const mat4 *m, mat4 *inverse);
 // What `m` does to normals, up to a positive factor. Defined for a matrix that flattens space too.
 mat4 mat4_for_normals(const mat4 *m);
 
+// A turn's axis in the space that `m` maps from, as a unit vector. A mirror reverses it. Zero if `m` flattens space.
+vec3 mat4_axis_into(const mat4 *m, vec3 axis);
+
 // Any matrix is `outer` after the rotation `inner`. Returns whether that rotation is needed, as it is under shear.
 bool mat4_split(const mat4 *m, transform_t *outer, quat *inner);
 

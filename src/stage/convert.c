@@ -7,11 +7,9 @@
 #include "doc/tree.h"
 #include "measure/deviation.h"
 #include "motion/contract.h"
-#include "motion/rename.h"
-#include "motion/rest.h"
 #include "skin/cap.h"
-#include "stage/names.h"
 #include "stage/notes_options.h"
+#include "stage/rig_form.h"
 #include "stage/vrm_options.h"
 #include "surface/shell/shell.h"
 #include "surface/textures.h"
@@ -19,10 +17,11 @@
 #include <limits.h>
 
 typedef struct {
-    const input_file_t *target, *names;
-    int format, units, axes, rest, packing; // among their choices
+    const input_file_t *target;
+    rig_form_t form;
+    int format, units, axes, packing; // among their choices
     int influences, max_joints, budget, max_texture;
-    bool root, split_clips, compress;
+    bool split_clips, compress;
     const char *clip;
     print_options_t print;
     int import_script;
@@ -34,8 +33,6 @@ typedef struct {
 static const char *const targets[] = {"unity", "unreal", "godot", "roblox", "blender",
                                       "maya",  "vrm",    "web",   "print",  NULL};
 static const char *const formats[] = {"glb", "gltf", "fbx", "usda", "usdz", "vrm", "obj", "ply", "stl", "3mf", NULL};
-static const char *const rests[] = {"keep", [1 + REST_A] = "a", [1 + REST_T] = "t", [1 + REST_NEUTRAL] = "neutral",
-                                    NULL};
 static const char *const packings[] = {[PACKING_GLTF] = "gltf",
                                        [PACKING_UNITY] = "unity",
                                        [PACKING_UNREAL] = "unreal",
@@ -59,14 +56,7 @@ static const option_t options[] = {
     {{"axes", SINEW_OPTION_CHOICE, "AXES", "Which axis is up in the file. In glTF and VRM it is always Y.",
       .choices = axes_names},
      FIELD(axes)},
-    {{"names", SINEW_OPTION_FILE, "SCHEME", "Whose joint names, required joints and joint frames the rig is to take.",
-      .choices = names_choices},
-     FIELD(names),
-     .once = true},
-    {{"root", SINEW_OPTION_FLAG, .help = "Add a weightless root on the ground."}, FIELD(root), .once = true},
-    {{"rest", SINEW_OPTION_CHOICE, "POSE", "The rest pose to bind in; a and t apply to bipeds only.", .choices = rests},
-     FIELD(rest),
-     .once = true},
+    RIG_FORM_OPTIONS(settings_t),
     {{"influences", SINEW_OPTION_INTEGER, "N", "The most joints that may move one vertex.", .low = 1,
       .high = RIG_MOST_INFLUENCES},
      FIELD(influences)},
@@ -113,41 +103,6 @@ static const sinew_result_info results[] = {
     {"joints", "Parents first, each with its `name`, `role` and `parent` (an index, or -1)."},
 };
 
-static document_t *with_rest(const job_t *job, document_t *document, known_rig_t *rig, rest_t rest)
-{
-    if (rest != REST_NEUTRAL && rig->skeleton.plan != PLAN_BIPED) {
-        findings_add(job->findings, SEVERITY_INFO, "rest_kept", "--rest neutral gives it a symmetric stance",
-                     "A and T poses are for bipeds, so this %s keeps its rest pose", plan_name(rig->skeleton.plan));
-        return document;
-    }
-    document = document_set_rest(job->arena, document, rig, rest, job->findings).document;
-    *rig = recover_rig(job->scratch, document);
-    return document;
-}
-
-static document_t *fit_rig(const job_t *job, document_t *document, known_rig_t *rig)
-{
-    const settings_t *settings = job->settings;
-    if (!rig->skeleton.joints.count) {
-        if (settings->names || settings->root || settings->rest)
-            findings_add(job->findings, SEVERITY_INFO, "no_rig",
-                         "if it is a character, 'sinew rig' takes the same options",
-                         "the model has no rig, so no names, root or rest pose were applied");
-        return document;
-    }
-    if (settings->names || settings->root || settings->rest || text_equal(job->extension, ".vrm"))
-        report_unsure_roles(rig, job->findings);
-    document_keep_roles(job->arena, document, rig);
-    if (settings->rest && document_triangle_count(job->scratch, document))
-        document = with_rest(job, document, rig, settings->rest - 1);
-    if (settings->names || settings->root) {
-        document = document_rename_rig(job->arena, document, rig, names_convention(job->arena, settings->names),
-                                       settings->root, job->findings);
-        *rig = recover_rig(job->scratch, document);
-    }
-    return document;
-}
-
 static document_t *fit_shape(const job_t *job, document_t *document, known_rig_t *rig)
 {
     const print_options_t *print = &((const settings_t *)job->settings)->print;
@@ -191,7 +146,8 @@ static void check_budgets(const job_t *job, const document_t *document, const kn
     const settings_t *settings = job->settings;
     const int64_t triangles = document_triangle_count(job->scratch, document);
     if (settings->budget && triangles > settings->budget)
-        findings_add(job->findings, SEVERITY_WARNING, "over_triangle_budget", "reduce the mesh, or raise --budget",
+        findings_add(job->findings, SEVERITY_WARNING, "over_triangle_budget",
+                     arena_format(job->scratch, "sinew lod MODEL --levels none --budget %d", settings->budget),
                      "the model has %lld triangles, and the budget is %d", (long long)triangles, settings->budget);
     if (settings->max_joints && rig->found.joint_count > settings->max_joints)
         findings_add(job->findings, SEVERITY_WARNING, "over_joint_budget",
@@ -247,6 +203,32 @@ static void split_clips(const job_t *job, document_t *document)
     document->clips.count = 0;
 }
 
+// Their rigs have their form already, and their materials are the model's.
+static void fit_levels(const job_t *job, const document_t *document)
+{
+    const settings_t *settings = job->settings;
+    for (int i = 0; i < job->saving->attachments.count; i++) {
+        attachment_t *attachment = &job->saving->attachments.items[i];
+        if (!attachment->is_level)
+            continue;
+        document_t *level = document_derive(job->arena, attachment->document);
+        if (settings->print.wall > 0 || settings->print.base) {
+            level = document_for_print(job->arena, level, settings->print, job->findings);
+        } else {
+            level->materials = document->materials;
+            level->textures = document->textures;
+            level->images = document->images;
+            level = settings->print.height > 0 ? document_at_height(job->arena, level, settings->print.height) : level;
+        }
+        level->notes = document->notes;
+        if (settings->influences)
+            cap_influences(job->arena, level, settings->influences);
+        if (settings->split_clips)
+            level->clips.count = 0;
+        attachment->document = level;
+    }
+}
+
 static document_t *convert(job_t *job)
 {
     const settings_t *settings = job->settings;
@@ -257,7 +239,7 @@ static document_t *convert(job_t *job)
                           .clip = settings->clip ? arena_format(job->arena, "%s", settings->clip) : NULL,
                           .vrm = vrm_options_of(job->arena, &settings->vrm)};
     known_rig_t rig = recover_rig(job->scratch, job->document);
-    document_t *document = fit_rig(job, document_derive(job->arena, job->document), &rig);
+    document_t *document = rig_take_form(job, &settings->form, &rig);
     if (settings->print.wall > 0 || settings->print.base || settings->print.height > 0)
         document = fit_shape(job, document, &rig);
     if (settings->influences)
@@ -265,6 +247,7 @@ static document_t *convert(job_t *job)
     fit_textures(job, document);
     document->notes = job->document->notes;
     notes_apply(job->arena, document, &settings->notes);
+    fit_levels(job, document);
     check_budgets(job, document, &rig);
     report(job, document, &rig);
     attach_contract(job, document, &rig);

@@ -45,6 +45,7 @@ typedef struct {
     bytes_t bytes;
     const document_t *document;
     const char *name; // instead of an ending, for a file that all the models in a folder share
+    bool is_level;    // the document is a level of detail, which `convert` fits to the target as it does the model
 } attachment_t;
 
 #define CONTRACT_ENDING ".contract.json"
@@ -93,3 +94,4 @@ extern const stage_t unwrap_stage, bake_stage;
 extern const stage_t retopo_stage, polish_stage, animate_stage, render_stage, repair_stage, parts_stage, rig_stage,
     skin_stage, convert_stage, pose_stage, inspect_stage, normalize_stage;
 extern const stage_t retarget_stage;
+extern const stage_t lod_stage;
