@@ -51,10 +51,15 @@ static const char *shell_word(arena_t *arena, const char *path)
     return arena_format(arena, "'%s'", buffer_string(&word));
 }
 
+const char *command_words(arena_t *arena, const char *path, const char *command, const char *options)
+{
+    return arena_format(arena, "sinew %s %s%s%s", command, shell_word(arena, path ? path : "MODEL"),
+                        *options ? " " : "", options);
+}
+
 const char *checklist_command(const checklist_draft_t *draft, const char *command, const char *options)
 {
-    const char *path = shell_word(draft->scratch, draft->options->path ? draft->options->path : "MODEL");
-    return arena_format(draft->arena, "sinew %s %s%s%s", command, path, *options ? " " : "", options);
+    return command_words(draft->arena, draft->options->path, command, options);
 }
 
 static void measure_soundness(arena_t *arena, void *argument)

@@ -32,6 +32,7 @@ void checklist_enter(checklist_draft_t *draft, check_t check);
 
 // "sinew COMMAND MODEL OPTIONS", with the model's path.
 const char *checklist_command(const checklist_draft_t *draft, const char *command, const char *options);
+const char *command_words(arena_t *arena, const char *path, const char *command, const char *options);
 
 // Where most of the points lie, in words.
 const char *checklist_place(const checklist_draft_t *draft, const vec3 *points, int count);

@@ -11,7 +11,7 @@ static const stage_t *const stages[] = {
     &rig_stage, &skin_stage, &pose_stage,
     &retopo_stage, &unwrap_stage, &bake_stage, &lod_stage,
     &animate_stage, &retarget_stage, &polish_stage,
-    &render_stage,
+    &review_stage, &render_stage,
     &convert_stage, &run_stage,
 };
 // clang-format on

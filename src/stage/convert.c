@@ -10,6 +10,7 @@
 #include "skin/cap.h"
 #include "stage/notes_options.h"
 #include "stage/rig_form.h"
+#include "stage/targets.h"
 #include "stage/vrm_options.h"
 #include "surface/shell/shell.h"
 #include "surface/textures.h"
@@ -30,7 +31,7 @@ typedef struct {
     notes_settings_t notes;
 } settings_t;
 
-static const char *const targets[] = {"unity", "unreal", "godot", "roblox", "blender",
+const char *const target_choices[] = {"unity", "unreal", "godot", "roblox", "blender",
                                       "maya",  "vrm",    "web",   "print",  NULL};
 static const char *const formats[] = {"glb", "gltf", "fbx", "usda", "usdz", "vrm", "obj", "ply", "stl", "3mf", NULL};
 static const char *const packings[] = {[PACKING_GLTF] = "gltf",
@@ -45,7 +46,7 @@ static const char *const import_scripts[] = {NULL, "SinewImport.cs", "sinew_impo
 #define FIELD(name) .field = offsetof(settings_t, name)
 static const option_t options[] = {
     {{"target", SINEW_OPTION_FILE, "ENGINE", "Give each option that is not set the value that this engine wants.",
-      .choices = targets},
+      .choices = target_choices},
      FIELD(target)},
     {{"format", SINEW_OPTION_CHOICE, "FORMAT", "The format of the result, where -o does not name it.",
       .choices = formats},

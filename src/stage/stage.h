@@ -95,3 +95,4 @@ extern const stage_t retopo_stage, polish_stage, animate_stage, render_stage, re
     skin_stage, convert_stage, pose_stage, inspect_stage, normalize_stage;
 extern const stage_t retarget_stage;
 extern const stage_t lod_stage;
+extern const stage_t review_stage;

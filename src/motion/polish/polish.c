@@ -1,12 +1,11 @@
 #include "motion/polish/polish.h"
 
+#include "base/text.h"
 #include "motion/polish/curves.h"
 #include "motion/polish/loop.h"
 #include "motion/polish/plant.h"
 #include "motion/polish/travel.h"
 #include "pose/limits.h"
-
-#include <ctype.h>
 
 enum { ROUNDS = 3, FEWEST_FRAMES = 3 }; // of closing a loop and planting, each of which disturbs the other
 static const float UNSEEN = 0.002f;     // in sizes: a slide or a depth that is left alone
@@ -23,14 +22,22 @@ typedef struct {
     findings_t *findings;
 } polisher_t;
 
-static bool name_has(const polisher_t *polisher, const char *const *words)
+static const char *const AIRBORNE[] = {"fly", "flight", "glide", "hover", "swim", "flap", NULL};
+static const char *const LOOPS[] = {"idle",   "loop", "cycle", "walk",  "run",  "sprint", "trot",
+                                    "gallop", "fly",  "flap",  "glide", "swim", "dance",  NULL};
+static const char *const ONCE[] = {"hit", "jump", "attack", "death", "start", "stop", "_to", NULL};
+
+static bool name_has(arena_t *arena, const char *name, const char *const *words)
 {
-    char *name = arena_format(polisher->draft->arena, "%s", polisher->name);
-    for (char *letter = name; *letter; letter++)
-        *letter = (char)tolower((unsigned char)*letter);
+    name = text_lower(arena, name);
     while (*words && !strstr(name, *words))
         words++;
     return *words != NULL;
+}
+
+bool name_says_loop(arena_t *arena, const char *name)
+{
+    return name_has(arena, name, LOOPS) && !name_has(arena, name, ONCE);
 }
 
 static bool has_footsteps(const clip_terms_t *terms)
@@ -56,22 +63,23 @@ static contacts_t contacts_of(const draft_t *draft)
 }
 
 // A strike also ends as it began, so a clip loops only if it goes somewhere or its name says so too.
-static void guess_terms(const polisher_t *polisher)
+static void guess_terms(draft_t *draft, const char *name)
 {
-    static const char *const AIRBORNE[] = {"fly", "flight", "glide", "hover", "swim", "flap", NULL};
-    static const char *const LOOPS[] = {"idle",   "loop", "cycle", "walk",  "run",  "sprint", "trot",
-                                        "gallop", "fly",  "flap",  "glide", "swim", "dance",  NULL};
-    static const char *const ONCE[] = {"hit", "jump", "attack", "death", "start", "stop", "_to", NULL};
-    draft_t *draft = polisher->draft;
     if (draft->terms.travel != TRAVEL_UNKNOWN)
         return;
-    draft->terms.airborne |= name_has(polisher, AIRBORNE);
-    if (!draft->terms.loop && !draft->states_loop && !name_has(polisher, ONCE) &&
-        motion_seems_loop(polisher->puppet, &draft->motion))
-        draft->terms.loop = name_has(polisher, LOOPS) || v3_length(contacts_of(draft).pace.velocity) > 0;
+    draft->terms.airborne |= name_has(draft->arena, name, AIRBORNE);
+    if (!draft->terms.loop && !draft->states_loop && !name_has(draft->arena, name, ONCE) &&
+        motion_seems_loop(draft->puppet, &draft->motion))
+        draft->terms.loop = name_says_loop(draft->arena, name) || v3_length(contacts_of(draft).pace.velocity) > 0;
 }
 
-static clip_flaws_t flaws_of(const draft_t *draft, const contacts_t *contacts)
+contacts_t draft_read(draft_t *draft, const char *name)
+{
+    guess_terms(draft, name);
+    return contacts_of(draft);
+}
+
+clip_flaws_t draft_flaws(const draft_t *draft, const contacts_t *contacts)
 {
     const puppet_t *puppet = draft->puppet;
     motion_t motion = motion_copy(draft->arena, &draft->motion);
@@ -285,10 +293,10 @@ polish_report_t draft_polish(draft_t *draft, const char *name, const polish_wish
 {
     const polisher_t polisher = {draft, draft->puppet, name, wishes, findings};
     const bool moves = draft->motion.frame_count >= FEWEST_FRAMES;
-    guess_terms(&polisher);
+    guess_terms(draft, name);
     draft->terms.loop = (draft->terms.loop || (wishes->loop && !wishes->cycle)) && !wishes->no_loop;
     contacts_t contacts = contacts_of(draft);
-    polish_report_t report = {.before = flaws_of(draft, &contacts)};
+    polish_report_t report = {.before = draft_flaws(draft, &contacts)};
     if (wishes->mirrored)
         draft_mirror(draft);
     if (moves) {
@@ -304,7 +312,7 @@ polish_report_t draft_polish(draft_t *draft, const char *name, const polish_wish
         if (!has_footsteps(&draft->terms))
             terms_set_footsteps(draft->arena, &draft->terms, draft->puppet, &draft->motion, &contacts);
     }
-    report.after = flaws_of(draft, &contacts);
+    report.after = draft_flaws(draft, &contacts);
     report.contacts = contacts.spans.count;
     if (report.after.pops.worst > greater(report.before.pops.worst, PLAIN_POP))
         findings_add(

@@ -25,6 +25,11 @@ typedef struct {
     int contacts;
 } polish_report_t;
 
+// Gives a draft that has no terms those that its name and its motion suggest, and returns when its feet are planted.
+contacts_t draft_read(draft_t *draft, const char *name);
+clip_flaws_t draft_flaws(const draft_t *draft, const contacts_t *contacts);
+bool name_says_loop(arena_t *arena, const char *name);
+
 #define MOST_FLAW 0.005f // in sizes: more slide or penetration than this shows
 
 // Leaves the draft's terms saying what was found: its loop, travel, speed and footsteps. `name` hints at whether it
