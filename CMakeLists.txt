@@ -52,9 +52,12 @@ target_link_libraries(sinew PRIVATE sinew_core)
 set_target_properties(sinew PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 
 # The command has the library's objects in it: it runs from wherever it is copied to, and starts sooner.
-file(GLOB cli_sources CONFIGURE_DEPENDS app/cli/*.c)
+pkg_check_modules(FRONT_PACKAGES REQUIRED IMPORTED_TARGET sqlite3)
+find_library(CSV_LIBRARY csv REQUIRED) # LGPL too
+file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS app/*.c)
 add_executable(sinew-cli ${cli_sources})
-target_link_libraries(sinew-cli PRIVATE sinew_core)
+target_include_directories(sinew-cli PRIVATE app)
+target_link_libraries(sinew-cli PRIVATE sinew_core PkgConfig::FRONT_PACKAGES ${CSV_LIBRARY})
 set_target_properties(sinew-cli PROPERTIES OUTPUT_NAME sinew)
 
 file(GLOB unit_sources CONFIGURE_DEPENDS tests/unit/*.c)

@@ -5,7 +5,8 @@ import sys
 from pathlib import Path
 
 ROWS = ["sinew", "base", "math fitted", "geom image", "doc", "body", "pose", "measure", "skin", "motion surface",
-        "io render", "report", "stage", "run"]
+        "io render", "report", "stage", "run",
+        "front", "queue", "batch mcp studio", "cli"]
 RANK = {folder: rank for rank, row in enumerate(ROWS) for folder in row.split()}
 
 # What the fronts may include, besides their own headers.
@@ -21,6 +22,8 @@ WRAPPERS = {
     "meshoptimizer.h": "src/io/gltf/meshopt.c",
     "expat.h": "src/io/3mf/xml.c",
     "xxhash.h": "src/base/digest.c",
+    "sqlite3.h": "app/queue/database.c",
+    "csv.h": "app/batch/csv.c",
     "zip.h": "src/io/3mf/archive.c",
     "cgif.h": "src/image/",
     "spng.h": "src/image/",
@@ -41,7 +44,7 @@ def breach(path: Path, header: str, quoted: bool) -> str | None:
         if not quoted:
             return f"only {wrapper} may" if wrapper and not path.as_posix().startswith(wrapper) else None
         return "it is in no layer" if "/" in header else None
-    if path.parts[0] in FRONTS:
+    if path.parts[0] in FRONTS and (path.parts[0] != "app" or RANK[folder] < RANK["front"]):
         return None if folder in FRONTS[path.parts[0]] else "a front uses the public headers"
     own = path.parts[1]
     return None if folder == own or RANK[folder] < RANK.get(own, -1) else f"{folder} is not above {own}"

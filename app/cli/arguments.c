@@ -2,20 +2,32 @@
 
 #include "base/number.h"
 #include "base/spelling.h"
+#include "base/text.h"
 
 #include <string.h>
 
-enum { OUTPUT, JSON, QUIET, THREADS, MAX_MEMORY, HELP, PROGRAM_OPTION_COUNT };
+extern const front_t jobs_front;
+
+static const front_t *const fronts[] = {&jobs_front};
+
+enum { OUTPUT, JSON, QUIET, PROGRESS, PICTURE, CONFINE, THREADS, MAX_MEMORY, HELP, PROGRAM_OPTION_COUNT };
 
 static const sinew_option_info program_options[PROGRAM_OPTION_COUNT] = {
     [OUTPUT] = {"output", SINEW_OPTION_OUTPUT, "OUT",
                 "Where to write the result. Without it, NAME.COMMAND.EXT beside the model, in the model's format if "
-                "that can hold it, else GLB.",
+                "that can hold it, else GLB. In NAME.*, the format is chosen in that way.",
                 .common = true},
     [JSON] = {"json", SINEW_OPTION_FLAG, NULL, "Print one JSON object, and nothing else, on standard output.",
               .common = true},
     [QUIET] = {"quiet", SINEW_OPTION_FLAG, NULL, "Print no progress, findings or summary; only errors.",
                .common = true},
+    [PROGRESS] = {"progress", SINEW_OPTION_FLAG, NULL,
+                  "Print progress for a program to read, as lines like 'progress: 40 fitting' on standard error.",
+                  .common = true},
+    [PICTURE] = {"picture", SINEW_OPTION_OUTPUT, "PNG", "Also draw a thumbnail of the result, with its skeleton.",
+                 .common = true},
+    [CONFINE] = {"confine", SINEW_OPTION_FOLDER, "DIR", "Read and write no file outside this folder.", .repeats = true,
+                 .common = true},
     [THREADS] = {"threads", SINEW_OPTION_INTEGER, "N",
                  "Threads to use; 0 is one a core. The result does not depend on it.", .preset = "0", .high = 1024,
                  .common = true},
@@ -32,6 +44,20 @@ typedef struct {
     invocation_t *invocation;
     char **next, **end;
 } reader_t;
+
+const front_t *front_at(int index)
+{
+    return index < COUNT_OF(fronts) ? fronts[index] : NULL;
+}
+
+bool front_takes(const front_t *front, const sinew_option_info *option)
+{
+    if (option == &program_options[PICTURE] || option == &program_options[CONFINE])
+        return false;
+    const bool for_jobs = option == &program_options[OUTPUT] || option == &program_options[THREADS] ||
+                          option == &program_options[MAX_MEMORY];
+    return !for_jobs || front->passes_options;
+}
 
 const sinew_option_info *program_option(int index)
 {
@@ -59,49 +85,58 @@ static bool mentions(const reader_t *reader, const char *flag)
     return false;
 }
 
-static void require(const reader_t *reader, sinew_status status)
+static bool is_program_option(const sinew_option_info *option)
 {
-    if (status != SINEW_OK)
-        fail(reader->context, (failure_t)status, "%s", sinew_context_error(reader->context));
+    for (int i = 0; i < PROGRAM_OPTION_COUNT; i++)
+        if (option == &program_options[i])
+            return true;
+    return false;
 }
 
-// The program's options, then the stage's, then those of the stages that lend it theirs.
-static const sinew_option_info *option_at(const sinew_stage_info *stage, int index)
+typedef LIST(const sinew_option_info *) option_list_t;
+
+// All that the command takes. Of two with one name, the first counts.
+static option_list_t known_options(const reader_t *reader)
 {
-    if (index < PROGRAM_OPTION_COUNT)
-        return program_option(index);
-    index -= PROGRAM_OPTION_COUNT;
-    const sinew_stage_info *owner = stage;
-    for (int next = 0; owner; owner = sinew_stage_lender(stage, next++))
-        for (int i = 0; sinew_stage_option(owner, i); i++)
-            if (index-- == 0)
-                return sinew_stage_option(owner, i);
-    return NULL;
+    const front_t *front = reader->invocation->call.front;
+    option_list_t known = {0};
+    for (int i = 0; i < PROGRAM_OPTION_COUNT; i++)
+        if (!front || front_takes(front, &program_options[i]))
+            PUSH(reader->arena, known, &program_options[i]);
+    for (int i = 0; front && i < front->option_count; i++)
+        PUSH(reader->arena, known, &front->options[i]);
+    // `run` takes the options of every stage.
+    const sinew_stage_info *stage = front ? stage_called("run") : sinew_options_stage(reader->invocation->options);
+    for (int i = 0; (!front || front->passes_options) && stage_option_at(stage, i); i++)
+        PUSH(reader->arena, known, stage_option_at(stage, i));
+    return known;
 }
 
-static const sinew_option_info *find_option(const sinew_stage_info *stage, const char *flag)
+static const sinew_stage_info *command_of(const invocation_t *invocation)
 {
-    for (int i = 0; option_at(stage, i); i++) {
-        const sinew_option_info *option = option_at(stage, i);
+    return invocation->call.front ? &invocation->call.front->info : sinew_options_stage(invocation->options);
+}
+
+static const sinew_option_info *find_option(const reader_t *reader, const char *flag)
+{
+    const option_list_t known = known_options(reader);
+    spelling_t spelling = {.word = flag + strspn(flag, "-")};
+    for (int i = 0; i < known.count; i++) {
+        const sinew_option_info *option = known.items[i];
         if (flag[1] == '-' ? strcmp(flag + 2, option->name) == 0
                            : strlen(flag) == 2 && flag[1] == program_option_letter(option))
             return option;
+        spelling_offer(&spelling, option->name);
     }
-    return NULL;
-}
-
-static _Noreturn void refuse_option(const reader_t *reader, const sinew_stage_info *stage, const char *flag)
-{
-    for (int i = 0; sinew_stage_at(i); i++)
-        if (find_option(sinew_stage_at(i), flag))
-            fail(reader->context, FAILURE_USAGE, "%s is an option of 'sinew %s', not of 'sinew %s'", flag,
-                 sinew_stage_at(i)->name, stage->name);
-    spelling_t spelling = {.word = flag + strspn(flag, "-")};
-    for (int i = 0; option_at(stage, i); i++)
-        spelling_offer(&spelling, option_at(stage, i)->name);
+    const char *command = command_of(reader->invocation)->name;
+    for (int s = 0; sinew_stage_at(s) && flag[1] == '-'; s++)
+        for (int i = 0; sinew_stage_option(sinew_stage_at(s), i); i++)
+            if (text_equal(sinew_stage_option(sinew_stage_at(s), i)->name, flag + 2))
+                fail(reader->context, FAILURE_USAGE, "%s is an option of 'sinew %s', not of 'sinew %s'", flag,
+                     sinew_stage_at(s)->name, command);
     if (spelling.best)
         fail(reader->context, FAILURE_USAGE, "unknown option %s; did you mean --%s?", flag, spelling.best);
-    fail(reader->context, FAILURE_USAGE, "unknown option %s; 'sinew %s --help' lists them", flag, stage->name);
+    fail(reader->context, FAILURE_USAGE, "unknown option %s; 'sinew %s --help' lists them", flag, command);
 }
 
 static int whole_number(const reader_t *reader, const sinew_option_info *option, const char *text)
@@ -114,19 +149,47 @@ static int whole_number(const reader_t *reader, const sinew_option_info *option,
     return value;
 }
 
-static void set_option(const reader_t *reader, const sinew_option_info *option, const char *value)
+static void set_program_option(const reader_t *reader, const sinew_option_info *option, const char *value)
 {
     invocation_t *invocation = reader->invocation;
     if (option == &program_options[OUTPUT])
-        invocation->output = value;
+        invocation->call.output = value;
     else if (option == &program_options[QUIET])
-        invocation->quiet = true;
+        invocation->call.quiet = true;
+    else if (option == &program_options[PROGRESS])
+        invocation->progress = true;
+    else if (option == &program_options[PICTURE])
+        invocation->picture = value;
+    else if (option == &program_options[CONFINE])
+        PUSH(reader->arena, invocation->confines, value);
     else if (option == &program_options[THREADS])
-        invocation->threads = whole_number(reader, option, value);
+        invocation->call.threads = whole_number(reader, option, value);
     else if (option == &program_options[MAX_MEMORY])
-        invocation->max_memory_mib = whole_number(reader, option, value);
-    else if (option != &program_options[JSON])
-        require(reader, sinew_options_set(invocation->options, option->name, value));
+        invocation->call.max_memory_mib = whole_number(reader, option, value);
+}
+
+static bool is_front_option(const front_t *front, const sinew_option_info *option)
+{
+    for (int i = 0; front && i < front->option_count; i++)
+        if (option == &front->options[i])
+            return true;
+    return false;
+}
+
+static void set_option(const reader_t *reader, const sinew_option_info *option, const char *value)
+{
+    front_call_t *call = &reader->invocation->call;
+    if (is_program_option(option)) {
+        set_program_option(reader, option, value);
+    } else if (is_front_option(call->front, option)) {
+        if (option->type == SINEW_OPTION_INTEGER)
+            whole_number(reader, option, value);
+        PUSH(reader->arena, call->given, {option, value});
+    } else {
+        PUSH(reader->arena, call->passed, {option, value});
+        if (!call->front)
+            require_ok(reader->context, sinew_options_set(reader->invocation->options, option->name, value));
+    }
 }
 
 // One dash may begin a value, as in --forward -z.
@@ -141,23 +204,21 @@ static const char *take_value(reader_t *reader, const sinew_option_info *option,
 
 static void read_option(reader_t *reader, const char *argument)
 {
-    const sinew_stage_info *stage = sinew_options_stage(reader->invocation->options);
     const int length = (int)strcspn(argument, "=");
     const char *flag = arena_format(reader->arena, "%.*s", length, argument);
     const char *attached = argument[length] ? argument + length + 1 : NULL;
-    const sinew_option_info *option = find_option(stage, flag);
-    if (!option)
-        refuse_option(reader, stage, flag);
-    if (option->type == SINEW_OPTION_FLAG && attached && option->common)
+    const sinew_option_info *option = find_option(reader, flag);
+    if (option->type == SINEW_OPTION_FLAG && attached &&
+        (option->common || is_front_option(reader->invocation->call.front, option)))
         fail(reader->context, FAILURE_USAGE, "%s takes no value", flag);
     set_option(reader, option, option->type == SINEW_OPTION_FLAG ? attached : take_value(reader, option, attached));
     while (option->list && reader->next < reader->end && !is_flag(*reader->next))
         set_option(reader, option, *reader->next++);
 }
 
-static void read_model_and_options(reader_t *reader)
+static void read_operands_and_options(reader_t *reader)
 {
-    invocation_t *invocation = reader->invocation;
+    words_t *operands = &reader->invocation->call.operands;
     bool options_ended = false;
     while (reader->next < reader->end) {
         const char *argument = *reader->next++;
@@ -165,15 +226,35 @@ static void read_model_and_options(reader_t *reader)
             options_ended = true;
         else if (!options_ended && is_flag(argument))
             read_option(reader, argument);
-        else if (invocation->model)
-            fail(reader->context, FAILURE_USAGE, "one model at a time, not '%s' and '%s'; name the result with -o",
-                 invocation->model, argument);
         else
-            invocation->model = argument;
+            PUSH(reader->arena, *operands, argument);
     }
-    const sinew_stage_info *stage = sinew_options_stage(invocation->options);
-    if (!invocation->model)
-        fail(reader->context, FAILURE_USAGE, "name a model after the command, as in: %s", stage->example);
+    if (reader->invocation->call.front)
+        return;
+    if (operands->count > 1)
+        fail(reader->context, FAILURE_USAGE,
+             "one model at a time, not '%s' and '%s'; name the result with -o, or use 'sinew batch'",
+             operands->items[0], operands->items[1]);
+    if (!operands->count)
+        fail(reader->context, FAILURE_USAGE, "name a model after the command, as in: %s",
+             command_of(reader->invocation)->example);
+}
+
+static void read_command(const reader_t *reader, const char *name)
+{
+    spelling_t spelling = {.word = name};
+    for (int i = 0; front_at(i); i++) {
+        if (text_equal(front_at(i)->info.name, name))
+            reader->invocation->call.front = front_at(i);
+        spelling_offer(&spelling, front_at(i)->info.name);
+    }
+    for (int i = 0; sinew_stage_at(i); i++)
+        spelling_offer(&spelling, sinew_stage_at(i)->name);
+    if (stage_called(name))
+        require_ok(reader->context, sinew_options_create(reader->context, name, &reader->invocation->options));
+    else if (!reader->invocation->call.front)
+        fail(reader->context, FAILURE_USAGE, "unknown command '%s'; %s", name,
+             spelling_advice(reader->arena, &spelling, "'sinew --help' lists them"));
 }
 
 static action_t action_of(reader_t *reader)
@@ -192,16 +273,18 @@ static action_t action_of(reader_t *reader)
 void read_arguments(arena_t *arena, int count, char **arguments, invocation_t *invocation)
 {
     reader_t reader = {arena, arena_context(arena), invocation, arguments + 1, arguments + count};
-    invocation->json = mentions(&reader, "--json");
+    invocation->call.json = mentions(&reader, "--json");
+    for (int i = 1; i < count; i++)
+        PUSH(arena, invocation->call.line, arguments[i]);
     if (count < 2)
         fail(reader.context, FAILURE_USAGE,
              "name a command and a model, as in 'sinew rig model.glb'; see 'sinew --help'");
     invocation->action = action_of(&reader);
     if (reader.next < reader.end && !is_flag(*reader.next))
-        require(&reader, sinew_options_create(reader.context, *reader.next++, &invocation->options));
+        read_command(&reader, *reader.next++);
     if (invocation->action != ACTION_RUN)
         return;
-    if (!invocation->options)
+    if (!invocation->options && !invocation->call.front)
         fail(reader.context, FAILURE_USAGE, "the command comes first, as in 'sinew rig model.glb'; see 'sinew --help'");
-    read_model_and_options(&reader);
+    read_operands_and_options(&reader);
 }

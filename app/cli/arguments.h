@@ -1,21 +1,26 @@
-// The command line, read against the stage's table of options and the command's own.
+// The command line, read against the table of options of its stage or front, and the program's own.
 #pragma once
 
-#include "base/arena.h"
+#include "front/front.h"
 #include "sinew/sinew.h"
 
 typedef enum { ACTION_RUN, ACTION_HELP, ACTION_VERSION, ACTION_REFERENCE } action_t;
 
 typedef struct {
     action_t action;
-    sinew_options *options; // the caller's to destroy; NULL if no command was named
-    const char *model, *output;
-    bool json, quiet;
-    int threads, max_memory_mib;
+    sinew_options *options; // the caller's to destroy; NULL unless a stage was named
+    front_call_t call;      // with no front, it still has the operands and the program's options
+    const char *picture;
+    words_t confines;
+    bool progress;
 } invocation_t;
 
-// The options that belong to the command rather than to a stage. NULL past the last.
+// Each returns NULL past the last.
+const front_t *front_at(int index);
 const sinew_option_info *program_option(int index);
+
+// Whether the front has a use for this option of the program's.
+bool front_takes(const front_t *front, const sinew_option_info *option);
 
 // The option's one-letter form, or 0.
 char program_option_letter(const sinew_option_info *option);

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { PAGE_WIDTH = 80, HELP_COLUMN = 26 };
+enum { PAGE_WIDTH = 80, HELP_COLUMN = 26, FEW_LENDERS = 4 };
 
 typedef void option_printer_t(arena_t *arena, const sinew_option_info *option);
 
@@ -66,6 +66,8 @@ static void print_option_lines(arena_t *arena, const sinew_option_info *option)
 static const char *lenders_line(arena_t *arena, const sinew_stage_info *stage, const char *quote)
 {
     const char *line = "";
+    if (sinew_stage_lender(stage, FEW_LENDERS))
+        return "\nIt also takes the options of the commands that it runs.\n";
     for (int i = 0; sinew_stage_lender(stage, i); i++)
         line = arena_format(arena, "%s%s %ssinew %s%s", line, i ? " and of" : "It also takes the options of", quote,
                             sinew_stage_lender(stage, i)->name, quote);
@@ -74,10 +76,12 @@ static const char *lenders_line(arena_t *arena, const sinew_stage_info *stage, c
 
 void print_overview(void)
 {
-    puts("Sinew gives 3D models skeletons and skin weights.\n\nUsage: sinew COMMAND MODEL [-o OUT] "
+    puts("Sinew takes a 3D model to a rigged, animated, engine-ready asset.\n\nUsage: sinew COMMAND MODEL [-o OUT] "
          "[options]\n\nCommands:");
     for (int i = 0; sinew_stage_at(i); i++)
         printf("  %-13s%s\n", sinew_stage_at(i)->name, sinew_stage_at(i)->summary);
+    for (int i = 0; front_at(i); i++)
+        printf("  %-13s%s\n", front_at(i)->info.name, front_at(i)->info.summary);
     printf("\nExample:\n  %s\n\n", sinew_stage_at(0)->example);
     puts("  sinew COMMAND --help    the command's options\n  sinew --reference       every command and option, as "
          "Markdown\n  sinew --version");
@@ -85,13 +89,28 @@ void print_overview(void)
 
 void print_stage_help(arena_t *arena, const sinew_stage_info *stage)
 {
-    printf("Usage: sinew %s MODEL [-o OUT] [options]\n\n", stage->name);
+    printf("Usage: sinew %s %s%s [options]\n\n", stage->name, strcmp(stage->name, "run") ? "MODEL" : "RECIPE",
+           stage_writes(stage) ? " [-o OUT]" : "");
     print_wrapped(stage->help, 0);
     printf("\nExample:\n  %s\n\nOptions:\n", stage->example);
     print_options(arena, stage, false, print_option_lines);
     (void)fputs(lenders_line(arena, stage, "'"), stdout);
     puts("\nOptions of every command:");
     print_options(arena, stage, true, print_option_lines);
+}
+
+void print_front_help(arena_t *arena, const front_t *front)
+{
+    printf("Usage: sinew %s %s [options]\n\n", front->info.name, front->operands);
+    print_wrapped(front->info.help, 0);
+    printf("\nExample:\n  %s\n\nOptions:\n", front->info.example);
+    for (int i = 0; i < front->option_count; i++)
+        print_option_lines(arena, &front->options[i]);
+    for (int i = 0; program_option(i); i++)
+        if (front_takes(front, program_option(i)) && !program_option_letter(program_option(i)))
+            print_option_lines(arena, program_option(i));
+    if (front->passes_options)
+        puts("\nIt also takes the options of the command that it runs.");
 }
 
 static void print_option_row(arena_t *arena, const sinew_option_info *option)
@@ -126,6 +145,19 @@ static void print_stage_section(arena_t *arena, const sinew_stage_info *stage)
         printf("| `%s` | %s |\n", sinew_stage_result(stage, i)->name, sinew_stage_result(stage, i)->help);
 }
 
+static void print_front_section(arena_t *arena, const front_t *front)
+{
+    printf("\n## sinew %s\n\n`sinew %s %s [options]`\n\n%s\n\n```sh\n%s\n```\n", front->info.name, front->info.name,
+           front->operands, front->info.help, front->info.example);
+    puts("\n| Option | Meaning |\n|---|---|");
+    for (int i = 0; i < front->option_count; i++)
+        print_option_row(arena, &front->options[i]);
+    if (front->result_count)
+        puts("\n| `--json` field | Meaning |\n|---|---|");
+    for (int i = 0; i < front->result_count; i++)
+        printf("| `%s` | %s |\n", front->results[i].name, front->results[i].help);
+}
+
 void print_reference(arena_t *arena)
 {
     puts(
@@ -147,4 +179,6 @@ void print_reference(arena_t *arena)
     print_option_table(arena, sinew_stage_at(0), true);
     for (int i = 0; sinew_stage_at(i); i++)
         print_stage_section(arena, sinew_stage_at(i));
+    for (int i = 0; front_at(i); i++)
+        print_front_section(arena, front_at(i));
 }

@@ -1,8 +1,8 @@
 // The `sinew` command.
 #include "arguments.h"
 #include "base/heap.h"
-#include "console.h"
 #include "help.h"
+#include "thumbnail.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -36,32 +36,64 @@ static void read_and_explain(void *argument)
     const invocation_t *invocation = &program->invocation;
     program->arena = arena_create(program->context);
     read_arguments(program->arena, program->argument_count, program->arguments, &program->invocation);
+    if (invocation->confines.count)
+        PUSH(program->arena, program->invocation.confines, NULL);
     if (invocation->action == ACTION_VERSION)
         printf("sinew %s\n", sinew_version());
     else if (invocation->action == ACTION_REFERENCE)
         print_reference(program->arena);
     else if (invocation->action == ACTION_HELP && invocation->options)
         print_stage_help(program->arena, sinew_options_stage(invocation->options));
+    else if (invocation->action == ACTION_HELP && invocation->call.front)
+        print_front_help(program->arena, invocation->call.front);
     else if (invocation->action == ACTION_HELP)
         print_overview();
+}
+
+static void run_stage(void *argument)
+{
+    program_t *program = argument;
+    const invocation_t *invocation = &program->invocation;
+    const front_call_t *call = &invocation->call;
+    require_ok(program->context, sinew_context_set_threads(program->context, call->threads));
+    sinew_context_confine(program->context, invocation->confines.items);
+    sinew_context_set_memory_limit(program->context, (size_t)call->max_memory_mib << 20U);
+    if (invocation->picture)
+        thumbnail_require_possible(program->arena, invocation);
+    require_ok(program->context,
+               sinew_run_file(invocation->options, call->operands.items[0], call->output, program->report));
+    if (invocation->picture)
+        thumbnail_draw(program->arena, invocation, sinew_report_output(program->report));
+}
+
+static void run_front(void *argument)
+{
+    program_t *program = argument;
+    front_call_t *call = &program->invocation.call;
+    call->arena = call->findings.arena = program->arena;
+    call->console = &program->console;
+    call->results = json_new_object(call->arena);
+    call->front->run(call);
+    for (int i = 0; i < call->findings.list.count && !call->quiet; i++)
+        console_finding(call->console, call->findings.list.items[i]);
+    findings_to_json(call->arena, &call->findings, json_put_array(call->arena, call->results, "findings"));
+    if (call->json)
+        puts(json_print(call->arena, call->results, true));
 }
 
 static sinew_status run(program_t *program)
 {
     const invocation_t *invocation = &program->invocation;
-    sinew_status status = sinew_context_set_threads(program->context, invocation->threads);
-    if (status != SINEW_OK)
-        return status;
-    if (!invocation->quiet)
+    program->console.lines = invocation->progress;
+    if (!invocation->call.quiet || invocation->progress)
         sinew_context_set_progress(program->context, console_progress, &program->console);
-    sinew_context_set_memory_limit(program->context, (size_t)invocation->max_memory_mib << 20U);
     running = program->context;
     (void)signal(SIGINT, cancel);
     (void)signal(SIGTERM, cancel);
-    status = sinew_run_file(invocation->options, invocation->model, invocation->output, program->report);
+    context_try(program->context, invocation->call.front ? run_front : run_stage, program);
     running = NULL;
     sinew_context_set_memory_limit(program->context, 0);
-    return status;
+    return (sinew_status)program->context->failure;
 }
 
 static sinew_status print_json(const program_t *program, sinew_status outcome)
@@ -77,15 +109,23 @@ static sinew_status print_json(const program_t *program, sinew_status outcome)
 
 static sinew_status tell_outcome(program_t *program, sinew_status outcome)
 {
-    if (!program->invocation.json)
-        console_text(&program->console, sinew_report_text(program->report));
-    if (!program->invocation.quiet)
-        console_findings(&program->console, program->report);
+    const front_call_t *call = &program->invocation.call;
+    const sinew_report *report = program->report;
+    if (call->front && outcome == SINEW_OK)
+        return outcome;
+    if (!call->json)
+        console_text(&program->console, sinew_report_text(report));
+    for (int i = 0; i < sinew_report_finding_count(report) && !call->quiet; i++) {
+        const sinew_finding found = sinew_report_finding(report, i);
+        console_finding(&program->console,
+                        (finding_t){found.code, (severity_t)found.severity, found.message, found.fix, found.count});
+    }
     if (outcome != SINEW_OK)
         console_error(&program->console, sinew_context_error(program->context));
-    else if (!program->invocation.quiet)
-        console_done(&program->console, program->report);
-    const sinew_status printed = program->invocation.json ? print_json(program, outcome) : SINEW_OK;
+    else if (!call->quiet)
+        console_done(&program->console, sinew_report_output(report), sinew_report_summary(report),
+                     !sinew_report_gate_missed(report));
+    const sinew_status printed = call->json ? print_json(program, outcome) : SINEW_OK;
     return outcome != SINEW_OK ? outcome : printed;
 }
 
@@ -110,12 +150,13 @@ int main(int count, char **arguments)
         console_error(&program.console, "standard output could not be written");
         status = SINEW_ERROR_SYSTEM;
     }
-    const bool gate_missed = status == SINEW_OK && sinew_report_gate_missed(program.report);
+    const bool gate_missed =
+        status == SINEW_OK && (sinew_report_gate_missed(program.report) || program.invocation.call.gate_missed);
     sinew_options_destroy(program.invocation.options);
     sinew_report_destroy(program.report);
     arena_close(program.arena);
     sinew_context_destroy(program.context);
-    if (status == SINEW_OK)
+    if (status == SINEW_OK && !program.invocation.call.incomplete)
         return gate_missed ? EXIT_GATE_MISSED : EXIT_DONE;
     return status == SINEW_ERROR_USAGE ? EXIT_USAGE : EXIT_NOT_DONE;
 }

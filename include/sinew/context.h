@@ -45,6 +45,10 @@ SINEW_API sinew_status sinew_context_set_threads(sinew_context *context, int thr
 SINEW_API void sinew_context_set_memory_limit(sinew_context *context, size_t bytes);
 SINEW_API void sinew_context_set_progress(sinew_context *context, sinew_progress *callback, void *user);
 
+// Refuses to read or write any file outside these folders, links resolved. The list ends with NULL, and must outlive
+// the context or the next such call. NULL lifts the limit. Temporary files then go in the first folder.
+SINEW_API void sinew_context_confine(sinew_context *context, const char *const *folders);
+
 // Ends the running call, or else the next long one, with SINEW_ERROR_CANCELLED. Safe in any thread or signal handler.
 SINEW_API void sinew_context_cancel(sinew_context *context);
 

@@ -51,6 +51,11 @@ SINEW_API const sinew_result_info *sinew_stage_result(const sinew_stage_info *st
 // The other stages that this one may run, to supply what it needs or to save its result. It takes their options too.
 SINEW_API const sinew_stage_info *sinew_stage_lender(const sinew_stage_info *stage, int index);
 
+typedef enum { SINEW_PRODUCT_MODEL, SINEW_PRODUCT_REPORT, SINEW_PRODUCT_PICTURE } sinew_product;
+
+// What a run on files writes. A report is no file.
+SINEW_API sinew_product sinew_stage_product(const sinew_stage_info *stage);
+
 typedef enum { SINEW_NEEDS, SINEW_MAKES, SINEW_SPOILS } sinew_relation;
 
 // What a model must have for the stage, has after it, or loses by it, such as "skeleton".

@@ -42,7 +42,7 @@ typedef struct sinew_context {
     void (*on_progress)(void *user, const char *step, double fraction);
     void *progress_user;
     progress_span_t progress_span;
-    const char *const *confines; // real paths of the only folders whose files may be used, ending with NULL; or NULL
+    const char *const *confines; // the only folders whose files may be used, ending with NULL; or NULL
     atomic_bool cancelled;
     jmp_buf *handler;
     failure_t failure;

@@ -1,5 +1,6 @@
 #include "base/file.h"
 
+#include "base/folder.h"
 #include "base/path.h"
 
 #include <stdlib.h>
@@ -70,6 +71,7 @@ static _Noreturn void fail_reading(arena_t *arena, const char *path, int error)
 
 bytes_t file_read(arena_t *arena, const char *path, size_t size_limit)
 {
+    folder_require_allowed(arena, path);
     uint64_t size = 0;
     int error = examine(path, &size);
     if (error)
@@ -120,6 +122,7 @@ static _Noreturn void fail_writing(arena_t *arena, const char *path, int error)
 
 void file_require_writable(arena_t *arena, const char *path)
 {
+    folder_require_allowed(arena, path);
     uv_fs_t request;
     uint64_t size;
     int error = examine(path, &size);
@@ -159,6 +162,23 @@ void file_write_set(arena_t *arena, const file_set_t *files)
 void file_write(arena_t *arena, const char *path, const bytes_t *pieces, int piece_count)
 {
     file_write_set(arena, &(file_set_t){&(file_content_t){path, pieces, piece_count}, 1, 1});
+}
+
+void file_move(arena_t *arena, const char *from, const char *to)
+{
+    uv_fs_t request;
+    const int error = FS(uv_fs_rename, from, to);
+    if (error)
+        fail_writing(arena, to, error);
+}
+
+const char *file_stamp(arena_t *arena, const char *path)
+{
+    uv_fs_t request;
+    if (FS(uv_fs_stat, path))
+        return "";
+    return arena_format(arena, "%llu %ld.%ld", (unsigned long long)request.statbuf.st_size,
+                        request.statbuf.st_mtim.tv_sec, request.statbuf.st_mtim.tv_nsec);
 }
 
 bool file_exists(const char *path)

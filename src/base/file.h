@@ -23,6 +23,12 @@ void file_write_set(arena_t *arena, const file_set_t *files);
 // Fails now if `file_write` plainly would: the folder is missing or read-only, or the path is not a plain file's.
 void file_require_writable(arena_t *arena, const char *path);
 
+// Renames it within one disk, over any file that is there.
+void file_move(arena_t *arena, const char *from, const char *to);
+
+// Its size and time of change, as text that differs once it has been written to; or "" if it is not there.
+const char *file_stamp(arena_t *arena, const char *path);
+
 // Whether it is a plain file, or a link to one.
 bool file_exists(const char *path);
 

@@ -1,9 +1,11 @@
 #include "base/folder.h"
 
+#include "base/file.h"
 #include "base/path.h"
 #include "base/text.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <uv.h>
@@ -27,6 +29,7 @@ void folder_make(arena_t *arena, const char *path)
 {
     if (folder_exists(path))
         return;
+    folder_require_allowed(arena, path);
     const char *above = path_folder(arena, text_copy(arena, path, strlen(path) - 1));
     folder_make(arena, above);
     uv_fs_t request;
@@ -36,6 +39,59 @@ void folder_make(arena_t *arena, const char *path)
         fail(arena_context(arena), FAILURE_SYSTEM,
              "%s: the folder cannot be made: %s; name a place that has room and may be written to", path,
              uv_strerror(error));
+}
+
+const char *folder_resolve(arena_t *arena, const char *path)
+{
+    const char *real = file_real_path(arena, path), *name = path_name(path);
+    if (real || !*path)
+        return real ? real : ".";
+    if (!*name)
+        return folder_resolve(arena, text_copy(arena, path, strlen(path) - 1));
+    const char *above = folder_resolve(arena, path_folder(arena, path));
+    if (text_equal(name, "."))
+        return above;
+    const char *joined = text_equal(name, "..") ? path_folder(arena, above) : path_join(arena, above, name);
+    real = file_real_path(arena, joined);
+    return real ? real : joined;
+}
+
+static const char *const *confines_of(const arena_t *arena)
+{
+    const context_t *context = arena_context(arena);
+    return (context->payer ? context->payer : context)->confines;
+}
+
+void folder_require_allowed(arena_t *arena, const char *path)
+{
+    const char *const *folders = confines_of(arena);
+    if (!folders)
+        return;
+    arena_t *scratch = arena_open(arena);
+    const char *real = path_join(scratch, folder_resolve(scratch, path), "");
+    while (*folders && !path_is_below(real, folder_resolve(scratch, *folders)))
+        folders++;
+    arena_close(scratch);
+    if (!*folders)
+        fail(arena_context(arena), FAILURE_USAGE,
+             "%s: this lies outside the folders that may be used; name a file in %s", path, confines_of(arena)[0]);
+}
+
+const char *folder_of_state(arena_t *arena)
+{
+    const char *given = getenv("XDG_STATE_HOME");
+    if (given && *given)
+        return path_join(arena, given, "sinew");
+    char home[LONGEST_PATH] = "";
+    const int error = uv_os_homedir(home, &(size_t){sizeof home});
+    if (error)
+        fail(arena_context(arena), FAILURE_SYSTEM, "the home folder cannot be found: %s; set XDG_STATE_HOME",
+             uv_strerror(error));
+#ifdef _WIN32
+    return path_join(arena, home, "AppData/Local/sinew");
+#else
+    return path_join(arena, home, ".local/state/sinew");
+#endif
 }
 
 // Allocates nothing, since it runs while an arena closes.
@@ -67,7 +123,9 @@ const char *folder_temporary(arena_t *arena)
 {
     char place[LONGEST_PATH] = "";
     int error = uv_os_tmpdir(place, &(size_t){sizeof place});
-    char *path = arena_format(arena, "%s/sinew-XXXXXX", place);
+    const char *const *confines = confines_of(arena);
+    char *path =
+        confines ? arena_format(arena, "%s/.sinew-XXXXXX", confines[0]) : arena_format(arena, "%s/sinew-XXXXXX", place);
     if (!error) {
         uv_fs_t request;
         error = uv_fs_mkdtemp(NULL, &request, path, NULL);

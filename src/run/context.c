@@ -67,3 +67,8 @@ const char *sinew_context_error(const sinew_context *context)
 {
     return context->message;
 }
+
+void sinew_context_confine(sinew_context *context, const char *const *folders)
+{
+    context->confines = folders;
+}

@@ -63,3 +63,8 @@ sinew_status sinew_document_write(const sinew_document *document, const char *pa
     request_t request = {.path = path, .report = report, .to_write = document};
     return call_guarded(arena_context(document->arena), write_document, &request);
 }
+
+bool sinew_is_model_name(const char *path)
+{
+    return io_can_read(path);
+}

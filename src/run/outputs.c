@@ -1,23 +1,14 @@
 #include "run/outputs.h"
 
+#include "base/folder.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "io/formats.h"
 #include "run/value.h"
 
-// One spelling of a path, whether or not the file is there yet.
-static const char *resolved(arena_t *arena, const char *path)
-{
-    const char *real = file_real_path(arena, path);
-    if (real)
-        return real;
-    const char *folder = file_real_path(arena, arena_format(arena, "%s.", path_folder(arena, path)));
-    return folder ? path_join(arena, folder, path_name(path)) : path;
-}
-
 static bool same_file(arena_t *arena, const char *path, const char *other)
 {
-    return other && strcmp(resolved(arena, path), resolved(arena, other)) == 0;
+    return other && strcmp(folder_resolve(arena, path), folder_resolve(arena, other)) == 0;
 }
 
 static bool is_input(const chain_t *chain, const char *path)

@@ -21,6 +21,9 @@ static const option_t common_options[] = {
     {{"assets", SINEW_OPTION_FOLDER, "DIR",
       "A folder, besides the model's own, in which its textures and buffers may lie.", .common = true},
      COMMON(assets)},
+    {{"object", SINEW_OPTION_TEXT, "NAME",
+      .help = "Take this object of the scene, and leave the others out of the result.", .common = true},
+     COMMON(object)},
     {{"input-units", SINEW_OPTION_CHOICE, "UNIT", "What one unit is in an OBJ, PLY, STL or BVH, which do not say.",
       .choices = unit_names, .common = true},
      COMMON(input_units)},
@@ -148,6 +151,11 @@ const sinew_stage_info *sinew_stage_lender(const sinew_stage_info *stage, int in
 {
     const stage_t *lender = stage_lender(stage_of(stage), index);
     return lender ? &lender->info : NULL;
+}
+
+sinew_product sinew_stage_product(const sinew_stage_info *stage)
+{
+    return (sinew_product)stage_of(stage)->product;
 }
 
 const sinew_result_info *sinew_stage_result(const sinew_stage_info *stage, int index)

@@ -6,7 +6,7 @@
 
 // The settings that the common options fill.
 typedef struct {
-    const char *assets;
+    const char *assets, *object;
     int max_file_mib, max_triangles, max_nesting;
     int input_units, input_axes;
 } common_settings_t;

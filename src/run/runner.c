@@ -1,7 +1,9 @@
 // Runs a command: its stage, then what the target and the options of saving ask for. No stage touches a file.
 #include "sinew/run.h"
 
+#include "base/path.h"
 #include "base/text.h"
+#include "doc/objects.h"
 #include "run/call.h"
 #include "run/document.h"
 #include "run/outputs.h"
@@ -28,6 +30,12 @@ static chain_t begin(run_t *run, arena_t *arena, arena_t *scratch)
     return chain;
 }
 
+static const document_t *chosen_part(const run_t *run, const chain_t *chain, const document_t *document)
+{
+    const char *object = run->options->common.object;
+    return object ? document_keep_object(chain->arena, document, object) : document;
+}
+
 static job_t run_command(chain_t *chain, const stage_t *stage)
 {
     const job_t job = chain_step(chain, stage);
@@ -50,7 +58,7 @@ static void run_in_memory(call_t *call)
     if (stage->product == PRODUCT_PICTURE)
         fail(arena_context(call->scratch), FAILURE_USAGE, "%s makes a picture, not a document; use sinew_run_file",
              stage->info.name);
-    chain.document = run->input->document;
+    chain.document = chosen_part(run, &chain, run->input->document);
     chain.extension = output_extension(&chain, stage, NULL);
     outputs_require_writable(&chain, stage, NULL, false);
     const job_t job =
@@ -82,6 +90,20 @@ static const document_t *read_source(chain_t *chain, input_file_t *source)
     return io_parse(chain->arena, source->path, source->bytes, &chain->reading, chain->findings);
 }
 
+// The user's name for the result, or NULL if they left it, or its format, to us.
+static const char *named_output(const run_t *run)
+{
+    return run->output_path && !text_equal(path_extension(run->output_path), ".*") ? run->output_path : NULL;
+}
+
+static const char *chosen_output(const run_t *run, const chain_t *chain, const char *extension)
+{
+    const char *pattern = run->output_path;
+    return pattern
+               ? arena_format(chain->scratch, "%.*s%s", (int)(path_extension(pattern) - pattern), pattern, extension)
+               : output_beside_source(chain, run->options->stage, extension);
+}
+
 // `output` may change to a format that can hold the result.
 static job_t run_and_encode(const run_t *run, chain_t *chain, const char **output, file_set_t *files)
 {
@@ -91,8 +113,8 @@ static job_t run_and_encode(const run_t *run, chain_t *chain, const char **outpu
     const job_t job = run_command(chain, stage);
     checkpoint(arena_context(arena), "writing", 0.95);
     if (stage->product == PRODUCT_MODEL) {
-        if (!run->output_path && !wish_named(&chain->wishes, "format") && !io_can_hold(*output, read, chain->document))
-            *output = output_beside_source(chain, stage, ".glb");
+        if (!named_output(run) && !wish_named(&chain->wishes, "format") && !io_can_hold(*output, read, chain->document))
+            *output = chosen_output(run, chain, ".glb");
         encode_result(arena, chain->document, &chain->saving, *output, chain->findings, files);
     } else if (stage->product == PRODUCT_PICTURE) {
         PUSH(arena, *files, {*output, COPY(arena, bytes_t, &job.picture, 1), 1});
@@ -108,18 +130,18 @@ static void run_on_files(call_t *call)
     chain_t chain = begin(run, arena, arena);
     input_file_t source = {run->cooking ? run->cooking->model : run->input_path, .choice = -1};
     chain.source = &source;
-    const char *output = run->output_path;
+    const char *output = named_output(run);
     chain.extension = output_extension(&chain, stage, output);
-    if (!output && stage->product != PRODUCT_REPORT)
-        output = output_beside_source(&chain, stage, chain.extension);
-    outputs_require_writable(&chain, stage, output, run->output_path);
-    chain.document = read_source(&chain, &source);
+    if (!output && (run->output_path || stage->product != PRODUCT_REPORT))
+        output = chosen_output(run, &chain, chain.extension);
+    outputs_require_writable(&chain, stage, output, named_output(run));
+    chain.document = chosen_part(run, &chain, read_source(&chain, &source));
     file_set_t files = {0};
     const job_t job =
         run->cooking ? cook(run->cooking, &chain, &output, &files) : run_and_encode(run, &chain, &output, &files);
     list_files(&chain, job.results, &files, output);
     report_run(run, &job, output);
-    outputs_write(&chain, &files, run->output_path);
+    outputs_write(&chain, &files, named_output(run));
 }
 
 static sinew_status perform(void (*body)(call_t *call), run_t *run)

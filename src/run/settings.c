@@ -1,5 +1,6 @@
 #include "run/settings.h"
 
+#include "base/folder.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "run/value.h"
@@ -27,6 +28,7 @@ static const document_t *open_model(chain_t *chain, const char *path)
 
 void open_models(chain_t *chain, const char *path, input_models_t *models)
 {
+    folder_require_allowed(chain->scratch, path);
     const file_names_t names = file_list(chain->scratch, path);
     const int before = models->count;
     for (int i = 0; i < names.count; i++) {

@@ -1,20 +1,27 @@
 // sinew inspect: what a model is, and what stands between it and being animated.
+#include "base/buffer.h"
+#include "doc/objects.h"
 #include "report/checklist.h"
 #include "stage/kind.h"
 
 typedef struct {
     int kind;
+    bool objects;
 } settings_t;
 
 static const float SURE_KIND = 0.7f;
 
-static const option_t options[] = {KIND_OPTION(settings_t)};
+static const option_t options[] = {
+    KIND_OPTION(settings_t),
+    {{"objects", SINEW_OPTION_FLAG, .help = "Only list the scene's objects."}, .field = offsetof(settings_t, objects)},
+};
 
 static const sinew_result_info results[] = {
     {"kind", "`deforming`, `mechanical` or `static`."},
     {"kind_confidence", "That the kind is right, from 0 to 1."},
     {"plan", "The body plan of a deforming model, else null."},
     {"triangles", "How many the scene shows."},
+    {"objects", "The scene's objects, as --object takes them. With --objects, the only field."},
     {"size", "The width, height and depth in metres, standing upright."},
     {"checks", "Those that concern the kind, each with its `id`, `ok` and `count`. One that failed also has a "
                "`message`, a `place` in words, world `points`, a `fix` and the `verdict` that it calls for."},
@@ -23,9 +30,25 @@ static const sinew_result_info results[] = {
     {"history", "What Sinew has done to the file, oldest first, each with its `stage` and `options`."},
 };
 
+static void list_objects(job_t *job)
+{
+    const object_names_t names = document_objects(job->scratch, job->document);
+    json_t *list = json_put_array(job->scratch, job->results, "objects");
+    buffer_t text = {.arena = job->scratch};
+    for (int i = 0; i < names.count; i++) {
+        json_put_string(job->scratch, list, NULL, names.items[i]);
+        buffer_format(&text, "%s\n", names.items[i]);
+    }
+    job->text = buffer_string(&text);
+    job->summary = arena_format(job->scratch, "%d object%s", names.count, names.count == 1 ? "" : "s");
+}
+
 static document_t *inspect(job_t *job)
 {
     const settings_t *settings = job->settings;
+    list_objects(job);
+    if (settings->objects)
+        return NULL;
     const input_file_t source = job->source ? *job->source : (input_file_t){0};
     const checklist_t list =
         checklist_make(job->scratch, job->document, &(checklist_options_t){settings->kind, source.path, source.bytes});

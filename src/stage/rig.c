@@ -66,6 +66,7 @@ static const sinew_result_info results[] = {
     {"confidence", "That the skeleton is usable as it is, from 0 to 1."},
     {"up", "The body's up, as a unit vector in world space."},
     {"forward", "The way that the body faces, likewise."},
+    {"height", "Its extent along `up`, in metres."},
     {"joints", "Parents first, each with its `name`, `role`, `parent` (an index, or -1), world `position`, and whether "
                "it `deforms`."},
     {"unweighted", "How many vertices no joint moves."},
@@ -111,7 +112,18 @@ static void report_doubts(const job_t *job, const fit_t *fit)
                      (int)(100 * fit->confidence));
 }
 
-static void report_rig(job_t *job, const fit_t *fit, const weights_t *weights)
+static float extent_along(const soup_t *soup, vec3 direction)
+{
+    float low = INFINITY, high = -INFINITY;
+    for (int c = 0; c < 3 * soup->triangle_count; c++) {
+        const float level = dot(soup->points[soup->corners[c]], direction);
+        low = lesser(low, level);
+        high = greater(high, level);
+    }
+    return high - low;
+}
+
+static void report_rig(job_t *job, const soup_t *soup, const fit_t *fit, const weights_t *weights)
 {
     arena_t *arena = job->scratch;
     const skeleton_t *skeleton = &fit->skeleton;
@@ -120,6 +132,7 @@ static void report_rig(job_t *job, const fit_t *fit, const weights_t *weights)
     json_put_float(arena, job->results, "confidence", fit->confidence);
     json_put_floats(arena, job->results, "up", skeleton->up.at, 3);
     json_put_floats(arena, job->results, "forward", skeleton->forward.at, 3);
+    json_put_float(arena, job->results, "height", extent_along(soup, skeleton->up));
     json_t *joints = json_put_array(arena, job->results, "joints");
     for (int j = 0; j < skeleton->joints.count; j++) {
         const joint_t *joint = &skeleton->joints.items[j];
@@ -221,7 +234,7 @@ static document_t *rig(job_t *job)
     weights_t weights = bind_objects(scratch, &objects, &fit.skeleton);
     hold_rigid_objects(scratch, &objects, &fit.skeleton, &weights);
     report_doubts(job, &fit);
-    report_rig(job, &fit, &weights);
+    report_rig(job, &objects.gathered.soup, &fit, &weights);
     document_t *rigged = settings->like ? document_attach_like(job->arena, bare, &objects.gathered,
                                                                rows_for_document(&weights), &reference, job->findings)
                                         : attach_own(job, bare, &objects, &fit.skeleton, &weights);

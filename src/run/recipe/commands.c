@@ -19,9 +19,13 @@
      FIELD(allow_commands)}
 // clang-format on
 
+static const char *const recipes[] = {"make", "rig", NULL};
+
 static const option_t make_options[] = {
     SHARED_OPTIONS,
-    {{"recipe", SINEW_OPTION_FILE, "FILE", .help = "Follow this recipe instead of the built-in one."}, FIELD(recipe)},
+    {{"recipe", SINEW_OPTION_FILE, "FILE", .help = "Follow another recipe; rig only normalizes and rigs.",
+      .choices = recipes},
+     FIELD(recipe)},
 };
 
 static const option_t run_options[] = {

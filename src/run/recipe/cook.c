@@ -11,9 +11,13 @@ static const char USUAL_CACHE[] = ".sinew-cache";
 
 static input_file_t recipe_file(chain_t *chain, const stage_t *command, const conducting_t *settings, const char *input)
 {
-    if (command == &make_stage)
-        return settings->recipe ? *settings->recipe
-                                : (input_file_t){"make.json", builtin_file("recipes/make.json"), -1};
+    if (command == &make_stage && settings->recipe && settings->recipe->choice < 0)
+        return *settings->recipe;
+    if (command == &make_stage) {
+        const char *name =
+            arena_format(chain->scratch, "recipes/%s.json", settings->recipe ? settings->recipe->path : "make");
+        return (input_file_t){path_name(name), builtin_file(name), -1};
+    }
     if (!input)
         fail(arena_context(chain->scratch), FAILURE_USAGE,
              "run takes a recipe's path; in memory, give make a \"recipe\"");

@@ -29,9 +29,10 @@ static const char *fill_blanks(arena_t *arena, const char *argument, const blank
     return buffer_string(&filled);
 }
 
-static _Noreturn void fail_with_log(const chain_t *chain, const recipe_step_t *step, const char *what, const char *log)
+static _Noreturn void fail_with_log(const chain_t *chain, const recipe_step_t *step, const char *what,
+                                    const process_t *process)
 {
-    bytes_t said = file_read(chain->scratch, log, chain->reading.limits.file_size);
+    bytes_t said = process_errors(process).size ? process_errors(process) : process_output(process);
     said = bytes_after(said, said.size > LOG_SHOWN ? said.size - LOG_SHOWN : 0);
     while (said.size && said.data[said.size - 1] <= ' ')
         said.size--;
@@ -43,7 +44,7 @@ void program_step(chain_t *chain, const recipe_t *recipe, const recipe_step_t *s
 {
     arena_t *scratch = arena_open(chain->scratch);
     const document_t *before = chain->document;
-    const char *folder = folder_temporary(scratch), *log = path_join(scratch, folder, "log");
+    const char *folder = folder_temporary(scratch);
     const char *input = arena_format(scratch, "%s/input%s", folder, step->extension);
     const char *output = arena_format(scratch, "%s/output%s", folder, step->extension);
     const blank_t blanks[] = {
@@ -53,12 +54,11 @@ void program_step(chain_t *chain, const recipe_t *recipe, const recipe_step_t *s
         arguments[i] = fill_blanks(scratch, step->program.items[i], blanks, COUNT_OF(blanks));
 
     io_write(scratch, before, input, chain->findings);
-    const int code =
-        process_run(scratch, &(process_options_t){arguments, *recipe->folder ? recipe->folder : NULL, log});
-    if (code)
-        fail_with_log(chain, step, arena_format(scratch, "ended with the code %d", code), log);
+    const process_t *process = process_run(scratch, arguments, *recipe->folder ? recipe->folder : NULL);
+    if (process_code(process))
+        fail_with_log(chain, step, arena_format(scratch, "ended with the code %d", process_code(process)), process);
     if (!file_exists(output))
-        fail_with_log(chain, step, "wrote nothing to {output}", log);
+        fail_with_log(chain, step, "wrote nothing to {output}", process);
 
     document_t *after =
         io_read(chain->arena, output, &(read_options_t){.limits = chain->reading.limits}, chain->findings);

@@ -1,4 +1,4 @@
-#include "console.h"
+#include "front/console.h"
 
 #include "base/terminal.h"
 
@@ -20,10 +20,14 @@ void console_progress(void *user, const char *step, double fraction)
 {
     console_t *console = user;
     const int percent = (int)(100 * fraction);
-    if (!console->terminal || (percent <= console->percent && strcmp(step, console->step) == 0))
+    if (!(console->terminal || console->lines) || (percent <= console->percent && strcmp(step, console->step) == 0))
         return;
     console->percent = percent > console->percent ? percent : console->percent;
     (void)snprintf(console->step, sizeof console->step, "%s", step);
+    if (console->lines) {
+        (void)fprintf(stderr, PROGRESS_MARK "%d %s\n", console->percent, console->step);
+        return;
+    }
     char bar[BAR_WIDTH + 1] = "";
     for (int i = 0; i < BAR_WIDTH; i++)
         bar[i] = 100 * i < console->percent * BAR_WIDTH ? '#' : '-';
@@ -68,34 +72,28 @@ static void print_labelled(console_t *console, int colour, const char *label, co
     print_plain(text);
 }
 
-void console_findings(console_t *console, const sinew_report *report)
+void console_finding(console_t *console, finding_t finding)
 {
     static const struct {
         const char *label;
         int colour;
-    } looks[] = {[SINEW_SEVERITY_INFO] = {"note", CYAN},
-                 [SINEW_SEVERITY_WARNING] = {"warning", YELLOW},
-                 [SINEW_SEVERITY_ERROR] = {"error", RED}};
-    for (int i = 0; i < sinew_report_finding_count(report); i++) {
-        const sinew_finding finding = sinew_report_finding(report, i);
-        print_labelled(console, looks[finding.severity].colour, looks[finding.severity].label, finding.message);
-        if (finding.count > 1)
-            (void)fprintf(stderr, " (%d times)", finding.count);
-        if (finding.fix) {
-            (void)fputs("\n  fix: ", stderr);
-            print_plain(finding.fix);
-        }
-        (void)fputc('\n', stderr);
+    } looks[] = {
+        [SEVERITY_INFO] = {"note", CYAN}, [SEVERITY_WARNING] = {"warning", YELLOW}, [SEVERITY_ERROR] = {"error", RED}};
+    print_labelled(console, looks[finding.severity].colour, looks[finding.severity].label, finding.message);
+    if (finding.count > 1)
+        (void)fprintf(stderr, " (%d times)", finding.count);
+    if (finding.fix) {
+        (void)fputs("\n  fix: ", stderr);
+        print_plain(finding.fix);
     }
+    (void)fputc('\n', stderr);
 }
 
-void console_done(console_t *console, const sinew_report *report)
+void console_done(console_t *console, const char *output, const char *summary, bool in_full)
 {
-    const char *output = sinew_report_output(report);
-    print_labelled(console, sinew_report_gate_missed(report) ? YELLOW : GREEN, output ? "wrote" : "done",
-                   output ? output : "");
+    print_labelled(console, in_full ? GREEN : YELLOW, output ? "wrote" : "done", output ? output : "");
     (void)fputs(output ? " (" : "", stderr);
-    print_plain(sinew_report_summary(report));
+    print_plain(summary);
     (void)fputs(output ? ")\n" : "\n", stderr);
 }
 
