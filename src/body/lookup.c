@@ -15,14 +15,18 @@ static int joint_with_bare_name(const skeleton_t *skeleton, const char *text)
     return -1;
 }
 
-int joint_called(arena_t *arena, const skeleton_t *skeleton, const char *text, const char *place)
+int joint_find(const skeleton_t *skeleton, const char *text)
 {
     role_t role;
     int joint = joint_with_name(skeleton, text);
     if (joint < 0 && role_parse(text, &role) && role.part != PART_NONE)
         joint = joint_with_role(skeleton, role);
-    if (joint < 0)
-        joint = joint_with_bare_name(skeleton, text);
+    return joint >= 0 ? joint : joint_with_bare_name(skeleton, text);
+}
+
+int joint_called(arena_t *arena, const skeleton_t *skeleton, const char *text, const char *place)
+{
+    const int joint = joint_find(skeleton, text);
     if (joint >= 0)
         return joint;
     spelling_t spelling = {.word = text};

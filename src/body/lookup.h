@@ -3,6 +3,8 @@
 
 #include "body/skeleton.h"
 
-// By its name, its role, or its name without a prefix such as "mixamorig:". Otherwise fails, with a message that
-// begins with `place` and suggests the nearest joint.
+// By its name, its role, or its name without a prefix such as "mixamorig:". Otherwise -1.
+int joint_find(const skeleton_t *skeleton, const char *text);
+
+// The same, but it fails, with a message that begins with `place` and suggests the nearest joint.
 int joint_called(arena_t *arena, const skeleton_t *skeleton, const char *text, const char *place);

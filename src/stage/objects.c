@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "body/lookup.h"
 #include "skin/bind.h"
+#include "skin/paint.h"
 #include "skin/rows.h"
 #include "skin/twist.h"
 
@@ -97,4 +98,22 @@ void hold_rigid_objects(arena_t *arena, const objects_t *objects, const skeleton
         for (int v = 0; v < span->point_count; v++)
             row_write(weights, span->first_point + v, &whole, 1);
     }
+}
+
+void paint_objects(const job_t *job, const objects_t *objects, const skeleton_t *skeleton, weights_t *weights)
+{
+    const input_file_t *file = objects->settings->paint;
+    if (!file)
+        return;
+    const paint_t paint = paint_read(job->scratch, file->path, file->bytes, skeleton);
+    if (paint.stranger)
+        findings_add(job->findings, SEVERITY_WARNING, "paint_joint_missing", "paint those places again",
+                     "this skeleton lacks a painted joint, '%s', so the other joints there have its share",
+                     paint.stranger);
+    const int missed = paint_apply(job->scratch, &paint, &objects->gathered.soup, objects->surface.size,
+                                   objects->settings->influences, weights);
+    if (missed)
+        findings_add(job->findings, SEVERITY_WARNING, "paint_missed",
+                     "apply paint before anything that moves or rebuilds the mesh",
+                     "%d of the painted places have no vertex on them", missed);
 }

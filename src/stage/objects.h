@@ -11,6 +11,7 @@ typedef struct {
     const char *mesh;
     texts_t rigid;
     int influences;
+    const input_file_t *paint;
 } object_settings_t;
 
 // The rows of a stage's table of options, for settings that have these as `objects`.
@@ -21,7 +22,9 @@ typedef struct {
     {{"mesh", SINEW_OPTION_TEXT, "NAME", .help = "Work on this object of the scene alone: a node, with all under it, " \
       "or a mesh."}, .field = offsetof(settings, objects.mesh)},                                                       \
     {{"rigid", SINEW_OPTION_TEXT, "MESH=JOINT", "Bind an object wholly to one joint, given by name or role, and "      \
-      "leave it out of the body's shape.", .repeats = true}, .field = offsetof(settings, objects.rigid)}
+      "leave it out of the body's shape.", .repeats = true}, .field = offsetof(settings, objects.rigid)},                    \
+    {{"paint", SINEW_OPTION_FILE, "FILE", .help = "Give the places that this JSON file lists its weights, as the "     \
+      "studio's brush does. Given alone, skin changes no others."}, .field = offsetof(settings, objects.paint)}
 // clang-format on
 
 typedef struct {
@@ -35,6 +38,9 @@ objects_t gather_objects(arena_t *arena, const document_t *document, const objec
 
 // Smooth weights, spread over any twist joints.
 weights_t bind_objects(arena_t *arena, const objects_t *objects, const skeleton_t *skeleton);
+
+// Lays any painted weights over the others.
+void paint_objects(const job_t *job, const objects_t *objects, const skeleton_t *skeleton, weights_t *weights);
 
 // Gives each rigid object wholly to its joint.
 void hold_rigid_objects(arena_t *arena, const objects_t *objects, const skeleton_t *skeleton, weights_t *weights);

@@ -233,6 +233,7 @@ static document_t *rig(job_t *job)
     }
     weights_t weights = bind_objects(scratch, &objects, &fit.skeleton);
     hold_rigid_objects(scratch, &objects, &fit.skeleton, &weights);
+    paint_objects(job, &objects, &fit.skeleton, &weights);
     report_doubts(job, &fit);
     report_rig(job, &objects.gathered.soup, &fit, &weights);
     document_t *rigged = settings->like ? document_attach_like(job->arena, bare, &objects.gathered,

@@ -131,6 +131,8 @@ static weights_t make_weights(skinning_t *skinning)
         return redo_region(skinning);
     if (skinning->settings->clean)
         return clean(skinning);
+    if (skinning->settings->objects.paint)
+        return skinning->old;
     return bind_objects(skinning->job->scratch, &skinning->objects, &skinning->skeleton);
 }
 
@@ -180,6 +182,7 @@ static document_t *skin(job_t *job)
     }
     weights_t weights = make_weights(&skinning);
     hold_rigid_objects(scratch, &skinning.objects, &skinning.skeleton, &weights);
+    paint_objects(job, &skinning.objects, &skinning.skeleton, &weights);
     report_weights(job, &skinning.skeleton, &weights);
     if (found.joint_count)
         return document_replace_weights(job->arena, job->document, gathered, &found, rows_for_document(&weights),
