@@ -4,7 +4,7 @@ import re
 import sys
 from pathlib import Path
 
-ROWS = ["sinew", "base", "math fitted", "geom image", "doc", "body", "pose", "measure", "skin", "motion surface",
+ROWS = ["sinew", "base", "math fitted", "geom image", "doc", "body", "pose", "measure", "skin", "surface", "motion",
         "io render", "report", "stage", "run",
         "front", "queue", "batch mcp studio", "cli"]
 RANK = {folder: rank for rank, row in enumerate(ROWS) for folder in row.split()}
@@ -22,6 +22,7 @@ WRAPPERS = {
     "meshoptimizer.h": "src/io/gltf/meshopt.c",
     "expat.h": "src/io/3mf/xml.c",
     "xxhash.h": "src/base/digest.c",
+    "civetweb.h": "app/studio/http.c",
     "sqlite3.h": "app/queue/database.c",
     "csv.h": "app/batch/csv.c",
     "zip.h": "src/io/3mf/archive.c",

@@ -116,7 +116,7 @@ static float extent_along(const soup_t *soup, vec3 direction)
 {
     float low = INFINITY, high = -INFINITY;
     for (int c = 0; c < 3 * soup->triangle_count; c++) {
-        const float level = dot(soup->points[soup->corners[c]], direction);
+        const float level = v3_dot(soup->points[soup->corners[c]], direction);
         low = lesser(low, level);
         high = greater(high, level);
     }
