@@ -73,6 +73,8 @@ static cage_t cage_at_budget(arena_t *arena, const shape_t *shape, const net_t *
             best = cage;
             bests = own;
         }
+        if (length == longest && share > 1)
+            break;
         length = lesser(length * powf(share, laying ? 0.6f : 0.5f), longest);
     }
     return best;
@@ -108,6 +110,11 @@ static bool attempt(arena_t *arena, const shape_t *shape, net_t *working, int fa
     return result->worst > NEGLECTED;
 }
 
+bool is_over_budget(const remeshed_t *remeshed, int faces)
+{
+    return (float)remeshed->quads.quads.count > (1 + BUDGET_SLACK) * (float)faces;
+}
+
 // In units of what is tolerable: lower is better.
 static float fault_of(const remeshed_t *result, int faces)
 {
@@ -122,7 +129,7 @@ remeshed_t remesh(arena_t *arena, const shape_t *shape, int faces)
     net_t working = working_net(scratch, shape, faces);
     remeshed_t best, other;
     bool neglects = attempt(arena, shape, &working, faces, &best);
-    for (int i = 1; i < MOST_ATTEMPTS && neglects; i++) {
+    for (int i = 1; i < MOST_ATTEMPTS && neglects && !is_over_budget(&best, faces); i++) {
         neglects = attempt(arena, shape, &working, faces, &other);
         if (fault_of(&other, faces) < fault_of(&best, faces))
             best = other;

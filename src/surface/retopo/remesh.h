@@ -20,6 +20,8 @@ typedef struct {
 // With as near to `faces` as the shape allows.
 remeshed_t remesh(arena_t *arena, const shape_t *shape, int faces);
 
+bool is_over_budget(const remeshed_t *remeshed, int faces);
+
 // How far the count may be from the budget, and the source from the quads, before the budget is called too small.
 #define BUDGET_SLACK 0.1f
 #define LOST_DISTANCE 0.025f

@@ -22,14 +22,9 @@ typedef struct {
     yield_t yield;
 } outcome_t;
 
-static bool is_over(const remeshed_t *remeshed, int faces)
-{
-    return (float)remeshed->quads.quads.count > (1 + BUDGET_SLACK) * (float)faces;
-}
-
 static bool works(const remeshed_t *remeshed, int faces)
 {
-    return !is_over(remeshed, faces) && remeshed->worst <= LOST_DISTANCE;
+    return !is_over_budget(remeshed, faces) && remeshed->worst <= LOST_DISTANCE;
 }
 
 static remeshed_t remesh_yielding(arena_t *arena, const subject_t *subject, int faces, yield_t yield)
@@ -56,9 +51,9 @@ static outcome_t remesh_within(arena_t *arena, const subject_t *subject, int fac
 {
     outcome_t best = {remesh_yielding(arena, subject, faces, YIELD_NOTHING), YIELD_NOTHING};
     for (yield_t yield = has_creases(subject) ? YIELD_CREASES : YIELD_PIECES;
-         yield < YIELD_COUNT && is_over(&best.remeshed, faces); yield++) {
+         yield < YIELD_COUNT && is_over_budget(&best.remeshed, faces); yield++) {
         const remeshed_t other = remesh_yielding(arena, subject, faces, yield);
-        if (!is_over(&other, faces))
+        if (!is_over_budget(&other, faces))
             best = (outcome_t){other, yield};
     }
     return best;
@@ -120,7 +115,7 @@ static void report_budget(const remeshed_t *remeshed, const surface_t *surface, 
     const char *fix = least ? arena_format(findings->arena, "the smallest budget found to work is --faces %d", least)
                             : "no budget was found to work; --keep the finest objects";
     const vec3 at = surface_to_world(surface, remeshed->worst_at);
-    if (is_over(remeshed, faces))
+    if (is_over_budget(remeshed, faces))
         findings_add(findings, SEVERITY_WARNING, "budget_too_small", fix,
                      "this shape cannot be made of %d faces, and has %d", faces, remeshed->quads.quads.count);
     else
@@ -150,7 +145,8 @@ document_t *document_retopologise(arena_t *arena, const document_t *document, co
         figures->symmetric = figures->symmetric || subject.mirror.halved[n];
     report_yield(outcome.yield, findings);
     if (!works(remeshed, options->faces)) {
-        figures->least_faces = least_budget(scratch, &subject, options->faces);
+        const float hopeless = greater((float)options->faces, (1 - BUDGET_SLACK) * (float)figures->faces);
+        figures->least_faces = least_budget(scratch, &subject, (int)hopeless);
         report_budget(remeshed, &surface, options->faces, figures->least_faces, findings);
     }
     const rework_t rework = quads_dress(scratch, document, &gathered, &surface, &remeshed->quads, options->keeps_uvs);
