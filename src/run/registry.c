@@ -8,7 +8,7 @@
 static const stage_t *const stages[] = {
     &make_stage,
     &inspect_stage, &repair_stage, &normalize_stage, &parts_stage,
-    &rig_stage, &skin_stage, &pose_stage,
+    &rig_stage, &skin_stage, &pose_stage, &correctives_stage,
     &retopo_stage, &unwrap_stage, &bake_stage, &lod_stage,
     &animate_stage, &retarget_stage, &polish_stage,
     &review_stage, &render_stage,

@@ -4,12 +4,13 @@
 #include "stage/kind.h"
 #include "surface/bake/bake.h"
 #include "surface/face.h"
+#include "surface/loops/joint_loops.h"
 #include "surface/retopo/look.h"
 
 typedef struct {
     int faces, texture_size, kind;
     texts_t keep;
-    bool no_bake;
+    bool no_bake, joints_only;
     const input_file_t *hints;
 } settings_t;
 
@@ -21,6 +22,9 @@ static const option_t options[] = {
     {{"keep", SINEW_OPTION_TEXT, "MESH", "Leave this object as it is: a node, with all under it, or a mesh.",
       .repeats = true},
      FIELD(keep)},
+    {{"joints-only", SINEW_OPTION_FLAG,
+      .help = "Rebuild nothing: cut loops round the joints that lack them, and keep the shape, UVs and textures."},
+     FIELD(joints_only)},
     {{"no-bake", SINEW_OPTION_FLAG,
       .help = "Make no new UVs or textures. The old UVs and colours are carried over, as well as the new faces allow."},
      FIELD(no_bake)},
@@ -119,12 +123,28 @@ static void report(job_t *job, const retopo_figures_t *figures, bool baked)
                                 baked ? ", unwrapped and baked" : "");
 }
 
+static document_t *add_loops(job_t *job, const skeleton_t *skeleton, const bool *chosen)
+{
+    loop_figures_t figures;
+    document_t *result = document_add_joint_loops(job->arena, job->given, skeleton, chosen, &figures);
+    report_loops(job, result, skeleton);
+    report(job, &(retopo_figures_t){.faces = figures.faces, .regular = figures.regular}, false);
+    json_put_int(job->scratch, job->results, "quads", figures.quads);
+    if (!skeleton->joints.count)
+        findings_add(job->findings, SEVERITY_WARNING, "no_joints", "if it is a creature, add --kind deforming",
+                     "the model has no joints that bend, so no loop was cut");
+    job->summary = arena_format(job->scratch, "%d loop%s cut", figures.loops, figures.loops == 1 ? "" : "s");
+    return result;
+}
+
 static document_t *retopo(job_t *job)
 {
     const settings_t *settings = job->settings;
     known_rig_t rig;
     const skeleton_t skeleton = find_skeleton(job, settings, &rig);
     const bool *chosen = choose_objects(job, settings);
+    if (settings->joints_only)
+        return add_loops(job, &skeleton, chosen);
     const bool bakes = !settings->no_bake && chosen_have_look(job->scratch, job->given, chosen);
     const retopo_options_t wishes = {settings->faces, chosen, &skeleton,
                                      find_face(job, settings, &rig, skeleton.joints.count), !bakes};

@@ -90,9 +90,6 @@ typedef struct stage {
     document_t *(*run)(job_t *job); // returns NULL unless the product is a model
 } stage_t;
 
-extern const stage_t unwrap_stage, bake_stage;
-extern const stage_t retopo_stage, polish_stage, animate_stage, render_stage, repair_stage, parts_stage, rig_stage,
-    skin_stage, convert_stage, pose_stage, inspect_stage, normalize_stage;
-extern const stage_t retarget_stage;
-extern const stage_t lod_stage;
-extern const stage_t review_stage;
+extern const stage_t animate_stage, bake_stage, convert_stage, correctives_stage, inspect_stage, lod_stage,
+    normalize_stage, parts_stage, polish_stage, pose_stage, render_stage, repair_stage, retarget_stage, retopo_stage,
+    review_stage, rig_stage, skin_stage, unwrap_stage;
