@@ -65,8 +65,8 @@ static const sinew_result_info results[] = {
                  "them, its `amount`, `limit`, `pose`, world `point` and `owner`."},
     {"poses", "Each stress pose's `name`, and the worst of each measure in it."},
     {"parts", "Each moving part's `name`, `type`, `range` and `free` range."},
-    {"clips", "Each clip's `name`, `loop` and flaws."},
-    {"transitions", "Each change of clip that was tried: `from`, `to`, the worst `time` and its flaws."},
+    {"clips", "Each clip's `name` and its flaws, in metres and degrees."},
+    {"transitions", "Each change of clip that was tried: `from`, `to` and its flaws."},
     {"differences", "From --against, each with its `subject` and `message`."},
 };
 

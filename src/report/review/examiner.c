@@ -1,5 +1,6 @@
 #include "report/review/examiner.h"
 
+#include "base/number.h"
 #include "base/text.h"
 
 bool concern_grade(concern_t *concern, float amount, grades_t grades)
@@ -45,13 +46,6 @@ int examiner_add_trial(examiner_t *examiner, trial_t trial)
     return examiner->review.trials.count - 1;
 }
 
-int examiner_rest_trial(examiner_t *examiner)
-{
-    return examiner->review.trials.count
-               ? 0
-               : examiner_add_trial(examiner, (trial_t){TRIAL_REST, "rest", "at rest", .yaw = 30});
-}
-
 void examiner_mark(examiner_t *examiner, int trial, int triangle)
 {
     trial_t *own = &examiner->review.trials.items[trial];
@@ -70,6 +64,8 @@ const char *examiner_bone(const examiner_t *examiner, int bone)
     const puppet_bone_t *own = &examiner->puppet.bones[bone];
     if (own->role.part <= PART_ROOT || own->role.part == PART_EXTRA || examiner->puppet.plan == PLAN_CHAIN)
         return arena_format(examiner->arena, "joint %s", node_words(examiner->arena, examiner->document, own->node));
+    if (own->role.part == PART_SPINE && own->role.index == 0 && examiner->puppet.plan <= PLAN_QUADRUPED)
+        return "pelvis"; // to be the subject of a verb in the singular
     return bone_words(examiner->arena, &examiner->rig.skeleton, own->role);
 }
 
@@ -79,4 +75,9 @@ const char *examiner_joint(const examiner_t *examiner, int bone)
     const bool is_limb = (role.part == PART_ARM || role.part == PART_LEG) && !role.digit;
     return is_limb && role.index < 2 ? joint_words(examiner->arena, &examiner->rig.skeleton, role)
                                      : examiner_bone(examiner, bone);
+}
+
+const char *time_words(arena_t *arena, float seconds)
+{
+    return arena_format(arena, "%s s", number_from_double(round(100.0 * seconds) / 100).text);
 }

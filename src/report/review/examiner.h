@@ -30,7 +30,6 @@ void examiner_raise(examiner_t *examiner, concern_t concern);
 
 // Returns its index. Without a pose it is at rest. The yaw is from the body's front.
 int examiner_add_trial(examiner_t *examiner, trial_t trial);
-int examiner_rest_trial(examiner_t *examiner);
 void examiner_mark(examiner_t *examiner, int trial, int triangle);
 
 // "sinew COMMAND MODEL OPTIONS"
@@ -39,6 +38,9 @@ const char *examiner_command(const examiner_t *examiner, const char *command, co
 // "left forearm"; and "left elbow", for what lies round the bone's head.
 const char *examiner_bone(const examiner_t *examiner, int bone);
 const char *examiner_joint(const examiner_t *examiner, int bone);
+
+// "0.42 s"
+const char *time_words(arena_t *arena, float seconds);
 
 void examine_skin(examiner_t *examiner);
 void examine_machine(examiner_t *examiner);

@@ -2,9 +2,8 @@
 
 #include "base/text.h"
 #include "body/plan_names.h"
+#include "body/scheme.h"
 #include "doc/clip_names.h"
-
-#include <ctype.h>
 
 enum { POSES_VERSION = 1, MOST_POSES = 256, MOST_MOVES = 1024, USUAL_YAW = 30 };
 static const float DEGREE = PI / 180;
@@ -17,22 +16,10 @@ typedef struct {
     bool strict;
 } posing_t;
 
-// A star stands for a number or a side.
-static bool role_matches(const char *pattern, const char *role)
-{
-    for (; *pattern; pattern++) {
-        if (*pattern != '*' && *pattern != *role++)
-            return false;
-        while (*pattern == '*' && isalnum((unsigned char)*role))
-            role++;
-    }
-    return !*role;
-}
-
 static bool is_named(const posing_t *posing, int bone, const char *joint)
 {
     const puppet_bone_t *own = &posing->puppet->bones[bone];
-    return (own->role.part != PART_NONE && role_matches(joint, role_text(own->role).text)) ||
+    return (own->role.part != PART_NONE && role_matches(own->role, joint)) ||
            (posing->strict && text_equal(joint, posing->document->nodes.items[own->node].name));
 }
 

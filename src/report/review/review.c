@@ -1,5 +1,5 @@
-#include "base/text.h"
 #include "body/plan_names.h"
+#include "base/text.h"
 #include "report/review/examiner.h"
 
 #include <ctype.h>
@@ -7,6 +7,7 @@
 const char *const status_names[] = {"pass", "conditional", "revise", "reject", NULL};
 const char *const advice_names[] = {NULL, "rig", "retopologise", "static_prop", "regenerate"};
 
+enum { REST_YAW = 30 };
 enum { MOST_REVISIONS = 12 }; // a skin that needs mending in more ways and places is better made again
 
 const char *concern_id(arena_t *arena, const concern_t *concern)
@@ -68,11 +69,10 @@ static void judge_skin_whole(examiner_t *examiner)
     for (int i = 0; i < examiner->review.concerns.count; i++)
         count += examiner->review.concerns.items[i].status >= STATUS_REVISE;
     if (count > MOST_REVISIONS && !examiner->options->given)
-        examiner_raise(examiner,
-                       (concern_t){"rig_unsound", NULL,
-                                   arena_format(examiner->arena, "the skin has %d faults that need mending", count),
-                                   examiner_command(examiner, "rig", ""), STATUS_REJECT, (float)count, MOST_REVISIONS,
-                                   .trial = -1});
+        examiner_raise(examiner, (concern_t){"rig_unsound", NULL,
+                                             arena_format(examiner->arena, "the skin has %d faults that need mending", count),
+                                             examiner_command(examiner, "rig", ""), STATUS_REJECT, (float)count,
+                                             MOST_REVISIONS, .trial = -1});
 }
 
 // The mesh is judged by the checklist, and by how it took the throwaway rig.
@@ -84,36 +84,21 @@ static void advise(examiner_t *examiner)
     concern_t concern = {"no_rig", .trial = -1};
     if (verdict == VERDICT_REGENERATE) {
         review->advice = ADVICE_REGENERATE;
-        concern = (concern_t){"no_rig",
-                              NULL,
-                              "the model has no rig, and its mesh is too broken to be worth one",
-                              "generate it again; 'sinew inspect' lists its faults",
-                              STATUS_REJECT,
-                              .trial = -1};
+        concern = (concern_t){"no_rig", NULL, "the model has no rig, and its mesh is too broken to be worth one",
+                              "generate it again; 'sinew inspect' lists its faults", STATUS_REJECT, .trial = -1};
     } else if (moved == STATUS_REJECT) {
         review->advice = ADVICE_STATIC_PROP;
-        concern = (concern_t){"no_rig",
-                              NULL,
-                              "the model has no rig, and falls apart on a throwaway one",
-                              "use it as a static prop, or generate it again with its limbs held apart",
-                              STATUS_REJECT,
+        concern = (concern_t){"no_rig", NULL, "the model has no rig, and falls apart on a throwaway one",
+                              "use it as a static prop, or generate it again with its limbs held apart", STATUS_REJECT,
                               .trial = -1};
     } else if (verdict == VERDICT_RETOPOLOGISE || moved == STATUS_REVISE) {
         review->advice = ADVICE_RETOPOLOGISE;
-        concern = (concern_t){"no_rig",
-                              NULL,
-                              "the model has no rig, and its mesh should be rebuilt before it gets one",
-                              examiner_command(examiner, "retopo", ""),
-                              STATUS_REVISE,
-                              .trial = -1};
+        concern = (concern_t){"no_rig", NULL, "the model has no rig, and its mesh should be rebuilt before it gets one",
+                              examiner_command(examiner, "retopo", ""), STATUS_REVISE, .trial = -1};
     } else {
         review->advice = ADVICE_RIG;
-        concern = (concern_t){"no_rig",
-                              NULL,
-                              "the model has no rig, but moves well enough on a throwaway one",
-                              examiner_command(examiner, "rig", ""),
-                              STATUS_CONDITIONAL,
-                              .trial = -1};
+        concern = (concern_t){"no_rig", NULL, "the model has no rig, but moves well enough on a throwaway one",
+                              examiner_command(examiner, "rig", ""), STATUS_CONDITIONAL, .trial = -1};
     }
     examiner_raise(examiner, concern);
 }
@@ -129,10 +114,9 @@ static void judge_by_checklist(examiner_t *examiner)
             continue;
         for (int i = 0; i < check->triangle_count; i++)
             examiner_mark(examiner, 0, check->triangles[i]);
-        examiner_raise(examiner,
-                       (concern_t){check->id, check->place, check->message, check->fix, STATUSES[check->weight],
-                                   (float)check->count, .located = check->point_count > 0,
-                                   .point = check->point_count ? check->points[0] : v3(0, 0, 0)});
+        examiner_raise(examiner, (concern_t){check->id, check->place, check->message, check->fix, STATUSES[check->weight],
+                                             (float)check->count, .located = check->point_count > 0,
+                                             .point = check->point_count ? check->points[0] : v3(0, 0, 0)});
     }
     if (examiner->review.kind == KIND_STATIC)
         examiner->review.advice = checklist->verdict == VERDICT_REGENERATE ? ADVICE_REGENERATE : ADVICE_STATIC_PROP;
@@ -148,7 +132,7 @@ static void examine_mesh(examiner_t *examiner)
                        ? KIND_DEFORMING
                        : document_kind(examiner->scratch, examiner->document, options->model.kind).kind;
     const bool bends = review->kind == KIND_DEFORMING && examiner->puppet.has_skin;
-    const bool stands = !bends;
+    const bool stands = !bends && review->kind != KIND_MECHANICAL;
     if (options->wants_checklist || options->given || stands) {
         const checklist_t checklist =
             checklist_make(examiner->arena, options->given ? options->given : examiner->document, &options->model);
@@ -159,6 +143,8 @@ static void examine_mesh(examiner_t *examiner)
     } else if (bends) {
         examine_skin(examiner);
         judge_skin_whole(examiner);
+    } else {
+        examine_machine(examiner);
     }
     if (options->given)
         advise(examiner);
@@ -167,22 +153,19 @@ static void examine_mesh(examiner_t *examiner)
 review_t review_make(arena_t *arena, const document_t *document, const review_options_t *options)
 {
     arena_t *scratch = arena_open(arena);
-    examiner_t examiner = {arena,
-                           scratch,
-                           document,
-                           options,
-                           .rig = recover_rig(scratch, document),
+    examiner_t examiner = {arena, scratch, document, options, .rig = recover_rig(scratch, document),
                            .review = {document, KIND_DEFORMING, .figures = json_new_object(arena)}};
     review_t *review = &examiner.review;
     for (const char *const *key = (const char *[]){"poses", "parts", "clips", "transitions", NULL}; *key; key++)
         json_put_array(arena, review->figures, *key);
     if (examiner.rig.skeleton.joints.count)
         examiner.puppet = puppet_of(scratch, document, &examiner.rig);
-    examiner_rest_trial(&examiner);
+    examiner_add_trial(&examiner, (trial_t){TRIAL_REST, "rest", "at rest", .yaw = REST_YAW});
     if (document_triangle_count(scratch, document) || !examiner.puppet.bone_count)
         examine_mesh(&examiner);
     if (examiner.puppet.bone_count && review->kind == KIND_DEFORMING) {
         review->plan = plan_name(examiner.puppet.plan);
+        examine_clips(&examiner);
     }
     examine_contract(&examiner);
     examine_budgets(&examiner);

@@ -20,7 +20,7 @@ typedef struct {
     const char *fix;
     status_t status;     // that it calls for
     float amount, limit; // as measured, and the most that passes; both 0 where there is no figure
-    int trial;           // that shows it, or -1
+    int trial;           // that shows it, or -1; the first is the rest pose
     bool located;
     vec3 point;        // in world space, in that trial
     const char *owner; // who has accepted it, or NULL
