@@ -55,10 +55,12 @@ set_target_properties(sinew PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PR
 pkg_check_modules(FRONT_PACKAGES REQUIRED IMPORTED_TARGET sqlite3)
 find_library(CSV_LIBRARY csv REQUIRED) # LGPL too
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS app/*.c)
+list(FILTER cli_sources EXCLUDE REGEX "/app/studio/[^/]*$")
 add_executable(sinew-cli ${cli_sources})
 target_include_directories(sinew-cli PRIVATE app)
 target_link_libraries(sinew-cli PRIVATE sinew_core PkgConfig::FRONT_PACKAGES ${CSV_LIBRARY})
 set_target_properties(sinew-cli PROPERTIES OUTPUT_NAME sinew)
+include(cmake/studio.cmake)
 
 file(GLOB unit_sources CONFIGURE_DEPENDS tests/unit/*.c)
 if(SINEW_TESTS AND unit_sources)

@@ -1,6 +1,9 @@
 # Writes the C source that holds files inside the library, for base/builtin.h.
 #
-#   cmake -DFOLDER=data -DOUTPUT=builtin_files.c -P embed.cmake
+#   cmake -DFOLDER=data -DOUTPUT=builtin_files.c [-DTABLE=builtin_files] -P embed.cmake
+if(NOT TABLE)
+    set(TABLE builtin_files)
+endif()
 file(GLOB_RECURSE names RELATIVE ${FOLDER} ${FOLDER}/*)
 set(arrays "")
 set(rows "")
@@ -12,4 +15,4 @@ foreach(name ${names})
     string(APPEND rows "    {\"${name}\", {file_${count}, sizeof file_${count} - 1}},\n")
     math(EXPR count "${count} + 1")
 endforeach()
-file(WRITE ${OUTPUT} "#include \"base/builtin.h\"\n${arrays}const builtin_t builtin_files[] = {\n${rows}    {0},\n};\n")
+file(WRITE ${OUTPUT} "#include \"base/builtin.h\"\n${arrays}const builtin_t ${TABLE}[] = {\n${rows}    {0},\n};\n")

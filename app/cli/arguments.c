@@ -6,9 +6,9 @@
 
 #include <string.h>
 
-extern const front_t jobs_front;
+extern const front_t jobs_front, studio_front;
 
-static const front_t *const fronts[] = {&jobs_front};
+static const front_t *const fronts[] = {&jobs_front, &studio_front};
 
 enum { OUTPUT, JSON, QUIET, PROGRESS, PICTURE, CONFINE, THREADS, MAX_MEMORY, HELP, PROGRAM_OPTION_COUNT };
 
