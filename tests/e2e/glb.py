@@ -6,7 +6,7 @@ import struct
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-SCALARS = {5121: "u1", 5123: "u2", 5125: "u4", 5126: "f4"}
+SCALARS = {5121: "u1", 5122: "i2", 5123: "u2", 5125: "u4", 5126: "f4"}
 WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
 
 

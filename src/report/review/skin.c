@@ -7,7 +7,6 @@
 #include "report/review/poses.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 enum { POSES_AT_ONCE = 8 };
 static const float CLOSE_UP = 0.13f;     // in sizes: the radius that is shown round a pose's focus
@@ -51,7 +50,6 @@ static void check_strays(examiner_t *examiner, const regions_t *regions)
     const strays_t strays = find_strays(examiner->scratch, regions);
     for (const stray_t *stray = strays.items; stray < strays.items + strays.count; stray++) {
         concern_t concern = {"stray_influence", .located = true, .point = regions->soup.points[stray->point]};
-        if (getenv("DUMP")) fprintf(stderr, "D stray %g %s\n", stray->pull, examiner_bone(examiner, stray->host));
         if (!concern_grade(&concern, stray->pull, STRAY))
             continue;
         concern.place = examiner_bone(examiner, stray->host);
@@ -72,7 +70,6 @@ static void check_joint(examiner_t *examiner, const regions_t *regions, int bone
     concern_t concern = {"joint_misplaced", examiner_joint(examiner, bone), .located = true,
                          .fix = fix_words(examiner, "rig", "", "move the joint and bind again"),
                          .point = bone_head_in_world(puppet, bone)};
-    if (getenv("DUMP")) fprintf(stderr, "D crease %g %s\nD twin %g %s\n", fit.off_crease, concern.place, fit.off_twin, concern.place);
     concern_t lopsided = concern;
     concern_grade(&concern, fit.off_crease, puppet->plan == PLAN_BIPED ? OFF_CREASE : OFF_BEASTS_CREASE);
     concern_grade(&lopsided, fit.off_twin, OFF_TWIN);
@@ -144,7 +141,6 @@ static void judge_strain(examiner_t *examiner, const attempt_t *attempt, int tri
     const regions_t *regions = attempt->regions;
     const strain_t strain = attempt->strains.of[region][kind];
     concern_t concern = {STRAINS[kind].code, .trial = trial, .located = true};
-    if (getenv("DUMP") && strain.amount > 0.002f) fprintf(stderr, "D %s %g %s/%s\n", STRAINS[kind].key, strain.amount, examiner_joint(examiner, region), attempt->pose->name);
     if (!concern_grade(&concern, strain.amount, STRAINS[kind].grades))
         return;
     concern.place = kind == STRAIN_DRAG ? examiner_bone(examiner, regions->patches[strain.triangle].stranger)
