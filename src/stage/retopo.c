@@ -7,8 +7,12 @@
 #include "surface/loops/joint_loops.h"
 #include "surface/retopo/look.h"
 
+#include <limits.h>
+
+enum { LEAST_FACES = 24, USUAL_FACES = 5000, MOST_FACES_UNASKED = 12000 };
+
 typedef struct {
-    int faces, texture_size, kind;
+    int faces, budget, texture_size, kind;
     texts_t keep;
     bool no_bake, joints_only;
     const input_file_t *hints;
@@ -16,9 +20,13 @@ typedef struct {
 
 #define FIELD(name) .field = offsetof(settings_t, name)
 static const option_t options[] = {
-    {{"faces", SINEW_OPTION_INTEGER, "N", "How many faces the rebuilt objects have together. A quad is two triangles.",
-      .preset = "5000", .low = 24, .high = 500000},
+    {{"faces", SINEW_OPTION_INTEGER, "N",
+      "How many faces the rebuilt objects have together. A quad is two triangles. Without it, 5000, or as many as fit "
+      "--budget up to 12000.",
+      .low = LEAST_FACES, .high = 500000},
      FIELD(faces)},
+    {{"budget", SINEW_OPTION_INTEGER, "N", "The most triangles that the asset should have.", .low = 1, .high = INT_MAX},
+     FIELD(budget)},
     {{"keep", SINEW_OPTION_TEXT, "MESH", "Leave this object as it is: a node, with all under it, or a mesh.",
       .repeats = true},
      FIELD(keep)},
@@ -137,6 +145,14 @@ static document_t *add_loops(job_t *job, const skeleton_t *skeleton, const bool 
     return result;
 }
 
+// The count may come out a tenth over, and must then still be within the budget.
+static int faces_wanted(const settings_t *settings)
+{
+    if (settings->faces || !settings->budget)
+        return settings->faces ? settings->faces : USUAL_FACES;
+    return clamp_int(settings->budget / 11 * 5, LEAST_FACES, MOST_FACES_UNASKED);
+}
+
 static document_t *retopo(job_t *job)
 {
     const settings_t *settings = job->settings;
@@ -146,7 +162,7 @@ static document_t *retopo(job_t *job)
     if (settings->joints_only)
         return add_loops(job, &skeleton, chosen);
     const bool bakes = !settings->no_bake && chosen_have_look(job->scratch, job->given, chosen);
-    const retopo_options_t wishes = {settings->faces, chosen, &skeleton,
+    const retopo_options_t wishes = {faces_wanted(settings), chosen, &skeleton,
                                      find_face(job, settings, &rig, skeleton.joints.count), !bakes};
     retopo_figures_t figures;
     document_t *result = document_retopologise(job->arena, job->given, &wishes, &figures, job->findings);
