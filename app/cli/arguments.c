@@ -6,9 +6,9 @@
 
 #include <string.h>
 
-extern const front_t jobs_front, studio_front;
+extern const front_t batch_front, jobs_front, mcp_front, studio_front;
 
-static const front_t *const fronts[] = {&jobs_front, &studio_front};
+static const front_t *const fronts[] = {&batch_front, &jobs_front, &mcp_front, &studio_front};
 
 enum { OUTPUT, JSON, QUIET, PROGRESS, PICTURE, CONFINE, THREADS, MAX_MEMORY, HELP, PROGRAM_OPTION_COUNT };
 

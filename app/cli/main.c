@@ -76,6 +76,8 @@ static void run_front(void *argument)
     call->front->run(call);
     for (int i = 0; i < call->findings.list.count && !call->quiet; i++)
         console_finding(call->console, call->findings.list.items[i]);
+    if (call->summary && !call->quiet)
+        console_done(call->console, NULL, call->summary, !call->incomplete && !call->gate_missed);
     findings_to_json(call->arena, &call->findings, json_put_array(call->arena, call->results, "findings"));
     if (call->json)
         puts(json_print(call->arena, call->results, true));

@@ -5,6 +5,26 @@
 
 #include <assert.h>
 
+void words_append(arena_t *arena, words_t *words, words_t more)
+{
+    for (int i = 0; i < more.count; i++)
+        PUSH(arena, *words, more.items[i]);
+}
+
+void words_to_json(arena_t *arena, json_t *list, words_t words)
+{
+    for (int i = 0; i < words.count; i++)
+        json_put_string(arena, list, NULL, words.items[i]);
+}
+
+words_t words_from_json(arena_t *arena, const json_t *list)
+{
+    words_t words = {0};
+    for (int i = 0; i < json_count(list); i++)
+        PUSH(arena, words, json_string(json_at(list, i), ""));
+    return words;
+}
+
 static const sinew_option_info *own_option(const front_t *front, const char *name)
 {
     int index = 0;

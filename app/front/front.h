@@ -7,6 +7,10 @@
 
 typedef LIST(const char *) words_t;
 
+void words_append(arena_t *arena, words_t *words, words_t more);
+void words_to_json(arena_t *arena, json_t *list, words_t words);
+words_t words_from_json(arena_t *arena, const json_t *list);
+
 typedef struct {
     const sinew_option_info *option;
     const char *value; // NULL for a flag
@@ -28,6 +32,7 @@ typedef struct {
     int threads, max_memory_mib; // 0 if not given
     json_t *results;             // to be given each result that the front declares
     findings_t findings;
+    const char *summary; // may be set: one line on what was done
     bool incomplete, gate_missed; // may be set, for the exit codes 1 and 3
 } front_call_t;
 

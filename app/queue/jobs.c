@@ -160,8 +160,7 @@ static void serve(chosen_t *chosen)
     serve_jobs(serving, chosen->queue, &(serving_t){chosen->batch, .workers = command.workers});
     words_t words = {0};
     PUSH(serving, words, process_self(serving));
-    for (int i = 0; i < command.words.count; i++)
-        PUSH(serving, words, command.words.items[i]);
+    words_append(serving, &words, command.words);
     PUSH(serving, words, NULL);
     if (command.words.count)
         process_run(serving, words.items, NULL);
@@ -186,9 +185,7 @@ static void tell(const chosen_t *chosen, bool in_full)
                       job->request.arguments.items[0], job->request.name, detail_of(arena, job));
         if (!in_full)
             continue;
-        json_t *arguments = json_put_array(arena, entry, "arguments");
-        for (int a = 0; a < job->request.arguments.count; a++)
-            json_put_string(arena, arguments, NULL, job->request.arguments.items[a]);
+        words_to_json(arena, json_put_array(arena, entry, "arguments"), job->request.arguments);
         json_put_copy(arena, entry, "result", job->result);
         buffer_format(&text, "%s\n", json_print(arena, entry, true));
     }

@@ -85,8 +85,7 @@ void queue_transaction(arena_t *arena, queue_t *queue, void (*body)(void *argume
 static const char *words_to_text(arena_t *arena, words_t words)
 {
     json_t *list = json_new_array(arena);
-    for (int i = 0; i < words.count; i++)
-        json_put_string(arena, list, NULL, words.items[i]);
+    words_to_json(arena, list, words);
     return json_print(arena, list, false);
 }
 
@@ -103,11 +102,7 @@ static const json_t *json_column(arena_t *arena, const statement_t *row, int col
 
 static words_t words_column(arena_t *arena, const statement_t *row, int column)
 {
-    const json_t *list = json_column(arena, row, column);
-    words_t words = {0};
-    for (int i = 0; i < json_count(list); i++)
-        PUSH(arena, words, json_string(json_at(list, i), ""));
-    return words;
+    return words_from_json(arena, json_column(arena, row, column));
 }
 
 // Runs a query of JOB_COLUMNS.
@@ -157,14 +152,20 @@ void queue_start(arena_t *arena, queue_t *queue, const char *batch)
     process_detach(arena, arguments);
 }
 
-queued_job_t queue_job(arena_t *arena, queue_t *queue, int64_t id)
+queued_job_t queue_find(arena_t *arena, queue_t *queue, int64_t id)
 {
     const queued_jobs_t jobs = read_jobs(
         arena, database_query(arena, queue->database, "SELECT " JOB_COLUMNS " FROM jobs WHERE id = ?", "i", id));
-    if (!jobs.count)
+    return jobs.count ? jobs.items[0] : (queued_job_t){0};
+}
+
+queued_job_t queue_job(arena_t *arena, queue_t *queue, int64_t id)
+{
+    const queued_job_t job = queue_find(arena, queue, id);
+    if (!job.id)
         fail(arena_context(arena), FAILURE_INPUT, "%s has no job %lld; 'sinew jobs' lists them", queue->path,
              (long long)id);
-    return jobs.items[0];
+    return job;
 }
 
 queued_jobs_t queue_jobs(arena_t *arena, queue_t *queue, const char *batch)

@@ -59,7 +59,8 @@ int64_t queue_submit(arena_t *arena, queue_t *queue, const char *batch, const jo
 // Sees that the batch's jobs are run, by a process that outlives this one and ends when they have. Returns at once.
 void queue_start(arena_t *arena, queue_t *queue, const char *batch);
 
-// Fails if there is no such job.
+// If there is no such job, the first gives one whose id is 0, and the second fails.
+queued_job_t queue_find(arena_t *arena, queue_t *queue, int64_t id);
 queued_job_t queue_job(arena_t *arena, queue_t *queue, int64_t id);
 
 // Oldest first. NULL stands for every batch.

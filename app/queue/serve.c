@@ -76,7 +76,7 @@ static void conclude(const server_t *server, worker_t *worker)
     const bool stands = queue_update(worker->arena, server->queue, job, JOB_RUNNING);
     if (stands && job->state == JOB_LANDING)
         land(worker->arena, server->queue, job);
-    else if (stands || queue_job(worker->arena, server->queue, job->id).attempts == job->attempts)
+    else if (stands || queue_find(worker->arena, server->queue, job->id).attempts <= job->attempts)
         staging_clear(worker->arena, job);
     if (stands && job_ended(job) && server->serving->on_end)
         server->serving->on_end(server->serving->user, job);
@@ -189,6 +189,12 @@ static bool batch_is_served(arena_t *arena, queue_t *queue, const char *batch)
     return !vacant;
 }
 
+void serve_if_abandoned(arena_t *arena, queue_t *queue, const char *batch)
+{
+    if (!batch_is_served(arena, queue, batch))
+        queue_start(arena, queue, batch);
+}
+
 bool batch_is_closing(arena_t *arena, queue_t *queue, const char *batch)
 {
     return queue_command(arena, queue, batch).words.count && batch_is_served(arena, queue, batch);
@@ -204,8 +210,7 @@ queued_job_t await_job(arena_t *arena, queue_t *queue, int64_t id, double second
         over = job_ended(&job) || (seconds > 0 && clock_seconds() - began >= seconds);
         if (!job_ended(&job) && clock_seconds() - started >= RESTART_SECONDS) {
             started = clock_seconds();
-            if (!batch_is_served(scratch, queue, job.batch))
-                queue_start(scratch, queue, job.batch);
+            serve_if_abandoned(scratch, queue, job.batch);
         }
         if (!over) {
             checkpoint(arena_context(arena), job.request.name, job.fraction);

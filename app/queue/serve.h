@@ -17,6 +17,9 @@ void serve_begin(arena_t *arena, queue_t *queue, const char *batch);
 // Returns when no job is left. If the call is cancelled, the running jobs are queued again.
 void serve_jobs(arena_t *arena, queue_t *queue, const serving_t *serving);
 
+// Starts a server in the background, unless one is at work.
+void serve_if_abandoned(arena_t *arena, queue_t *queue, const char *batch);
+
 // Returns when the job has ended, or after so many seconds (0 for no limit), and starts a server if none is at work.
 queued_job_t await_job(arena_t *arena, queue_t *queue, int64_t id, double seconds);
 

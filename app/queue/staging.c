@@ -10,7 +10,7 @@
 
 enum { EXIT_DONE = 0, EXIT_GATE_MISSED = 3, LONGEST_QUOTE = 300 };
 
-static const char PICTURE[] = ".picture.png";
+static const char PICTURE[] = ".picture.png", HIDDEN[] = ".sinew-job-";
 
 static const char *placed(arena_t *arena, const queued_job_t *job, const char *path)
 {
@@ -25,7 +25,7 @@ static const char *anchor(const queued_job_t *job)
 
 static const char *hidden_name(arena_t *arena, const queued_job_t *job)
 {
-    return arena_format(arena, ".sinew-%.16s", digest_of(arena, (bytes_t[]){bytes_of_text(path_name(anchor(job)))}, 1));
+    return arena_format(arena, "%s%.16s", HIDDEN, digest_of(arena, (bytes_t[]){bytes_of_text(path_name(anchor(job)))}, 1));
 }
 
 // What the staging folder adds to a path. Each attempt has its own.
@@ -45,6 +45,14 @@ void staging_clear(arena_t *arena, const queued_job_t *job)
         return;
     const char *folder = placed(arena, job, staged(arena, job, ""));
     folder_remove(path_folder(arena, text_copy(arena, folder, strlen(folder) - 1)));
+}
+
+void staging_sweep(arena_t *arena, const char *folder)
+{
+    const file_names_t names = file_list(arena, folder);
+    for (int i = 0; i < names.count; i++)
+        if (text_starts_with(names.items[i], HIDDEN))
+            folder_remove(path_join(arena, folder, names.items[i]));
 }
 
 const char *const *staging_begin(arena_t *arena, const queued_job_t *job)

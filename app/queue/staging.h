@@ -14,3 +14,6 @@ void staging_judge(arena_t *arena, queued_job_t *job, int exit_code, bytes_t pri
 void staging_land(arena_t *arena, queued_job_t *job);
 
 void staging_clear(arena_t *arena, const queued_job_t *job);
+
+// Removes every such folder from one in which no worker is at work.
+void staging_sweep(arena_t *arena, const char *folder);

@@ -87,6 +87,19 @@ void buffer_floats(buffer_t *buffer, const float *values, int count, const char 
     }
 }
 
+void buffer_base64(buffer_t *buffer, bytes_t bytes)
+{
+    static const char DIGITS[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    uint8_t *out = buffer_extend(buffer, (bytes.size + 2) / 3 * 4);
+    for (size_t at = 0; at < bytes.size; at += 3) {
+        unsigned bits = 0;
+        for (size_t i = at; i < at + 3; i++)
+            bits = bits << 8U | (i < bytes.size ? bytes.data[i] : 0U);
+        for (unsigned i = 0; i < 4; i++)
+            *out++ = at + i <= bytes.size ? DIGITS[bits >> (18 - 6 * i) & 63U] : '=';
+    }
+}
+
 bytes_t buffer_bytes(const buffer_t *buffer)
 {
     return (bytes_t){(const uint8_t *)buffer_string(buffer), buffer->size};

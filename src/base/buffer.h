@@ -27,6 +27,7 @@ void buffer_int(buffer_t *buffer, int64_t value);
 void buffer_float(buffer_t *buffer, float value); // -0 is written as 0
 void buffer_double(buffer_t *buffer, double value);
 void buffer_floats(buffer_t *buffer, const float *values, int count, const char *separator);
+void buffer_base64(buffer_t *buffer, bytes_t bytes);
 
 // What it holds so far, in its arena. Both are good until the next addition.
 bytes_t buffer_bytes(const buffer_t *buffer);

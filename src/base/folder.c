@@ -56,6 +56,19 @@ const char *folder_resolve(arena_t *arena, const char *path)
     return real ? real : joined;
 }
 
+void folder_require_within(arena_t *arena, const char *path, const char *const *folders)
+{
+    const char *first = folders[0];
+    arena_t *scratch = arena_open(arena);
+    const char *real = path_join(scratch, folder_resolve(scratch, path), "");
+    while (*folders && !path_is_below(real, folder_resolve(scratch, *folders)))
+        folders++;
+    arena_close(scratch);
+    if (!*folders)
+        fail(arena_context(arena), FAILURE_USAGE,
+             "%s: this lies outside the folders that may be used; name a file in %s", path, first);
+}
+
 static const char *const *confines_of(const arena_t *arena)
 {
     const context_t *context = arena_context(arena);
@@ -64,17 +77,8 @@ static const char *const *confines_of(const arena_t *arena)
 
 void folder_require_allowed(arena_t *arena, const char *path)
 {
-    const char *const *folders = confines_of(arena);
-    if (!folders)
-        return;
-    arena_t *scratch = arena_open(arena);
-    const char *real = path_join(scratch, folder_resolve(scratch, path), "");
-    while (*folders && !path_is_below(real, folder_resolve(scratch, *folders)))
-        folders++;
-    arena_close(scratch);
-    if (!*folders)
-        fail(arena_context(arena), FAILURE_USAGE,
-             "%s: this lies outside the folders that may be used; name a file in %s", path, confines_of(arena)[0]);
+    if (confines_of(arena))
+        folder_require_within(arena, path, confines_of(arena));
 }
 
 const char *folder_of_state(arena_t *arena)

@@ -11,7 +11,9 @@ void folder_make(arena_t *arena, const char *path);
 // The absolute path with links resolved, as far as it exists.
 const char *folder_resolve(arena_t *arena, const char *path);
 
-// Fails if the context is confined to folders and the path leads elsewhere.
+// Each fails if the path leads outside the folders: those given, which end with NULL, or any that the context is
+// confined to.
+void folder_require_within(arena_t *arena, const char *path, const char *const *folders);
 void folder_require_allowed(arena_t *arena, const char *path);
 
 // Where this user's Sinew keeps what it remembers. It may not exist yet.

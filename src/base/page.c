@@ -1,13 +1,10 @@
-#include "report/page.h"
+#include "base/page.h"
 
 #include "base/builtin.h"
 #include "base/text.h"
-#include "image/encoded.h"
 
 #include <assert.h>
 #include <stdarg.h>
-
-enum { PICTURE_QUALITY = 88 };
 
 static void add_escaped(buffer_t *page, const char *text)
 {
@@ -55,31 +52,11 @@ bytes_t page_end(buffer_t *page)
     return buffer_bytes(page);
 }
 
-static void add_base64(buffer_t *page, bytes_t bytes)
+void page_image(buffer_t *page, bytes_t encoded, const char *media_type, const char *description)
 {
-    static const char DIGITS[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    uint8_t *out = buffer_extend(page, (bytes.size + 2) / 3 * 4);
-    for (size_t at = 0; at < bytes.size; at += 3) {
-        unsigned bits = 0;
-        for (size_t i = at; i < at + 3; i++)
-            bits = bits << 8U | (i < bytes.size ? bytes.data[i] : 0U);
-        for (unsigned i = 0; i < 4; i++)
-            *out++ = at + i <= bytes.size ? DIGITS[bits >> (18 - 6 * i) & 63U] : '=';
-    }
-}
-
-void page_image(buffer_t *page, bytes_t encoded, const char *description)
-{
-    page_write(page, "<img alt=\"%s\" src=\"data:%s;base64,", description, image_media_type(encoded));
-    add_base64(page, encoded);
+    page_write(page, "<img alt=\"%s\" src=\"data:%s;base64,", description, media_type);
+    buffer_base64(page, encoded);
     buffer_text(page, "\">");
-}
-
-void page_picture(buffer_t *page, const pixels_t *picture, const char *description)
-{
-    arena_t *scratch = arena_open(page->arena);
-    page_image(page, pixels_to_jpeg(scratch, picture, PICTURE_QUALITY), description);
-    arena_close(scratch);
 }
 
 const char *tone_class(tone_t tone)

@@ -9,7 +9,6 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "image/pixels.h"
 
 void page_begin(buffer_t *page, const char *title);
 bytes_t page_end(buffer_t *page);
@@ -19,8 +18,7 @@ bytes_t page_end(buffer_t *page);
 void page_write(buffer_t *page, const char *markup, ...) PRINTF_LIKE(2, 3);
 
 // An <img> that holds the picture.
-void page_picture(buffer_t *page, const pixels_t *picture, const char *description);
-void page_image(buffer_t *page, bytes_t encoded, const char *description); // a PNG, JPEG or WebP
+void page_image(buffer_t *page, bytes_t encoded, const char *media_type, const char *description);
 
 typedef enum { TONE_PLAIN, TONE_GOOD, TONE_FAIR, TONE_POOR, TONE_BAD } tone_t;
 

@@ -21,7 +21,7 @@ static const sinew_result_info results[] = {
     {"kind_confidence", "That the kind is right, from 0 to 1."},
     {"plan", "The body plan of a deforming model, else null."},
     {"triangles", "How many the scene shows."},
-    {"objects", "The scene's objects, as --object takes them. With --objects, the only field."},
+    {"objects", "The scene's objects, as --object takes them. With --objects, the other fields are null."},
     {"size", "The width, height and depth in metres, standing upright."},
     {"checks", "Those that concern the kind, each with its `id`, `ok` and `count`. One that failed also has a "
                "`message`, a `place` in words, world `points`, a `fix` and the `verdict` that it calls for."},
@@ -47,8 +47,12 @@ static document_t *inspect(job_t *job)
 {
     const settings_t *settings = job->settings;
     list_objects(job);
-    if (settings->objects)
+    if (settings->objects) {
+        for (int i = 0; i < COUNT_OF(results); i++)
+            if (!json_has(job->results, results[i].name))
+                json_put_copy(job->scratch, job->results, results[i].name, NULL);
         return NULL;
+    }
     const input_file_t source = job->source ? *job->source : (input_file_t){0};
     const checklist_t list =
         checklist_make(job->scratch, job->document, &(checklist_options_t){settings->kind, source.path, source.bytes});

@@ -1,8 +1,17 @@
+import os
+
 import pytest
 
 pytest.register_assert_rewrite("driver")
 
 from driver import Workshop  # noqa: E402
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_state(tmp_path_factory):
+    """Keeps the tests' jobs out of the user's queue."""
+    os.environ["XDG_STATE_HOME"] = str(tmp_path_factory.mktemp("state"))
+    os.environ.pop("SINEW_QUEUE", None)
 
 
 @pytest.fixture(scope="session")

@@ -82,8 +82,8 @@ class Workshop:
         assert answered.exists(), done.stdout[-2000:] + done.stderr
         return json.loads(answered.read_text())
 
-    def ask_node(self, requests):
-        return self._ask(["node", ROOT / "tests/readers/read.js"], requests)
+    def ask_node(self, requests, script="read.js"):
+        return self._ask(["node", ROOT / "tests/readers" / script], requests)
 
     def ask_blender(self, requests):
         script = ROOT / "tests/readers/read_blender.py"

@@ -1,10 +1,10 @@
 // The review as a page: the verdict, what is behind it, the checklist, and a picture of each trial.
+#include "base/page.h"
 #include "render/render.h"
 #include "report/checklist_draft.h"
-#include "report/page.h"
 #include "report/review/record.h"
 
-enum { PICTURE_SIDE = 440, PITCH = 12 };
+enum { PICTURE_SIDE = 440, PICTURE_QUALITY = 88, PITCH = 12 };
 static const float RING = 0.035f; // of the picture's height
 static const rgb_t RGB_CAUTION = 0xF08C00;
 
@@ -123,7 +123,7 @@ static void draw_trial(buffer_t *page, const sitter_t *sitter, const trial_t *tr
                          .ring_count = rings.count};
     subject_pose(sitter->subject, &trial->pose);
     const pixels_t picture = render_picture(scratch, sitter->subject, camera, &look);
-    page_picture(page, &picture, trial->title);
+    page_image(page, pixels_to_jpeg(scratch, &picture, PICTURE_QUALITY), "image/jpeg", trial->title);
     arena_close(scratch);
 }
 
