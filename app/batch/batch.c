@@ -204,8 +204,9 @@ static void run_on_slurm(front_call_t *call, const wanted_t *wanted)
     const batch_plan_t plan = plan_over(call, wanted, slurm_jobs(arena, folder));
     slurm_store(arena, folder, &plan);
     summary_of_start(call, folder, slurm_jobs(arena, folder), &wanted->sheet);
-    slurm_submit(arena, folder,
-                 &(submission_t){front_number(call, "jobs"), threads_each(call, 0), front_texts(call, "sbatch"), detaches});
+    slurm_submit(
+        arena, folder,
+        &(submission_t){front_number(call, "jobs"), threads_each(call, 0), front_texts(call, "sbatch"), detaches});
     call->summary = "submitted; 'squeue' follows the jobs";
     if (detaches)
         return;
@@ -215,9 +216,9 @@ static void run_on_slurm(front_call_t *call, const wanted_t *wanted)
 
 static void summarize(front_call_t *call, const char *folder)
 {
-    const queued_jobs_t jobs = front_flag(call, "slurm")
-                                   ? slurm_jobs(call->arena, folder)
-                                   : queue_jobs(call->arena, queue_open(call->arena, front_text(call, "queue")), folder);
+    const queued_jobs_t jobs =
+        front_flag(call, "slurm") ? slurm_jobs(call->arena, folder)
+                                  : queue_jobs(call->arena, queue_open(call->arena, front_text(call, "queue")), folder);
     if (!jobs.count)
         fail(arena_context(call->arena), FAILURE_USAGE, "no batch is known to write to %s; check -o", folder);
     json_put_int(call->arena, call->results, "added", 0);

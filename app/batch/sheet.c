@@ -60,7 +60,8 @@ static const char *value_at(const reader_t *reader, guess_t guess)
     if (guess == GUESS_HINTS)
         return !*cell || path_is_absolute(cell)
                    ? cell
-                   : folder_resolve(reader->arena, path_join(reader->arena, path_folder(reader->arena, reader->path), cell));
+                   : folder_resolve(reader->arena,
+                                    path_join(reader->arena, path_folder(reader->arena, reader->path), cell));
     char *value = text_lower(reader->arena, cell), *end = value + strlen(value), *comma = strchr(value, ',');
     if (comma)
         *comma = '.';
@@ -90,13 +91,15 @@ static void read_row(const reader_t *reader, json_t *corrections)
     context_t *context = arena_context(arena);
     const char *guessed = arena_format(arena, "%s ", cell_at(reader, GUESSED));
     if (!text_starts_with(guessed, arena_format(arena, "%s ", FORMAT)))
-        fail(context, FAILURE_INPUT, "%s: row %d: its 'guessed' cell is not as this version wrote it; leave that column alone",
-             reader->path, reader->row + 1);
+        fail(context, FAILURE_INPUT,
+             "%s: row %d: its 'guessed' cell is not as this version wrote it; leave that column alone", reader->path,
+             reader->row + 1);
     for (guess_t guess = 0; guess < GUESS_COUNT; guess++) {
         const char *name = guess_names[guess], *value = value_at(reader, guess);
         if (!*value || strstr(guessed, arena_format(arena, " %s=%s ", name, value)))
             continue;
-        if (!context_try(context, try_value, &(trial_t){arena, {stage_option_called(stage_called("make"), name), value}}))
+        if (!context_try(context, try_value,
+                         &(trial_t){arena, {stage_option_called(stage_called("make"), name), value}}))
             fail(context, FAILURE_INPUT, "%s: row %d, column '%s': %s", reader->path, reader->row + 1, name,
                  context->message);
         json_put_string(arena, corrections, name, value);

@@ -64,7 +64,8 @@ static queued_job_t read_job(arena_t *arena, const char *results, const char *pa
     const double state = json_number(json_get(file, "state"), -1);
     if (json_number(json_get(file, "version"), 0) != FORMAT_VERSION || !(state >= 0 && state <= JOB_CANCELLED) ||
         json_count(json_get(file, "arguments")) < 2)
-        fail(arena_context(arena), FAILURE_INPUT, "%s is not a job of this version of Sinew; upgrade, or remove it", path);
+        fail(arena_context(arena), FAILURE_INPUT, "%s is not a job of this version of Sinew; upgrade, or remove it",
+             path);
     const job_request_t request = {json_string(json_get(file, "name"), ""),
                                    words_from_json(arena, json_get(file, "arguments")),
                                    json_string(json_get(file, "folder"), ""),
@@ -72,7 +73,11 @@ static queued_job_t read_job(arena_t *arena, const char *results, const char *pa
                                    json_string(json_get(file, "picture"), NULL),
                                    (int)json_number(json_get(file, "time_limit"), 0),
                                    json_get(file, "note")};
-    return (queued_job_t){0, results, request, (job_state_t)state, (int)json_number(json_get(file, "attempts"), 0),
+    return (queued_job_t){0,
+                          results,
+                          request,
+                          (job_state_t)state,
+                          (int)json_number(json_get(file, "attempts"), 0),
                           .step = "",
                           .message = json_string(json_get(file, "message"), ""),
                           .result = json_get(file, "result"),
@@ -105,7 +110,8 @@ static const char *ask_slurm(arena_t *arena, const char *const *words)
 {
     const process_t *process = process_run(arena, words, NULL);
     const bytes_t said = process_code(process) ? process_errors(process) : process_output(process);
-    char *text = said.size ? text_copy(arena, (const char *)said.data, said.size - (said.data[said.size - 1] == '\n')) : "";
+    char *text =
+        said.size ? text_copy(arena, (const char *)said.data, said.size - (said.data[said.size - 1] == '\n')) : "";
     if (process_code(process))
         fail(arena_context(arena), FAILURE_SYSTEM, "%s failed: %s; --sbatch passes it options, such as a partition",
              words[0], text);
@@ -121,11 +127,17 @@ static const char *slurm_name(arena_t *arena, const char *results)
 static const char *sbatch(arena_t *arena, const char *results, const submission_t *submission, const char *when,
                           const char *task)
 {
-    const char *own[] = {"sbatch", "--parsable", "--job-name", slurm_name(arena, results), "--chdir",
-                         stored(arena, results, ""), "--output=%a.log", when,
+    const char *own[] = {"sbatch",
+                         "--parsable",
+                         "--job-name",
+                         slurm_name(arena, results),
+                         "--chdir",
+                         stored(arena, results, ""),
+                         "--output=%a.log",
+                         when,
                          arena_format(arena, "--cpus-per-task=%d", submission->threads)};
-    const char *command[] = {stored(arena, results, "run.sh"), process_self(arena), "batch", "--slurm", task, "-o",
-                             results, NULL};
+    const char *command[] = {
+        stored(arena, results, "run.sh"), process_self(arena), "batch", "--slurm", task, "-o", results, NULL};
     words_t words = {0};
     words_append(arena, &words, (words_t){own, COUNT_OF(own), 0});
     words_append(arena, &words, submission->options);
@@ -152,8 +164,10 @@ void slurm_submit(arena_t *arena, const char *results, const submission_t *submi
     const int tasks = json_count(pending) < MOST_TASKS ? json_count(pending) : MOST_TASKS;
     const char *after = "--begin=now";
     if (tasks) {
-        const char *array = arena_format(arena, "--array=0-%d%%%d", tasks - 1, submission->workers ? submission->workers : tasks);
-        after = arena_format(arena, "--dependency=afterany:%s", sbatch(arena, results, submission, array, "--array-task"));
+        const char *array =
+            arena_format(arena, "--array=0-%d%%%d", tasks - 1, submission->workers ? submission->workers : tasks);
+        after =
+            arena_format(arena, "--dependency=afterany:%s", sbatch(arena, results, submission, array, "--array-task"));
     }
     if (submission->summarizes)
         sbatch(arena, results, submission, after, "--summarize");
@@ -207,7 +221,8 @@ static void keep_outcome(void *arena, const queued_job_t *job)
 
 void slurm_run_task(arena_t *arena, const char *results)
 {
-    const int first = array_number(arena, "SLURM_ARRAY_TASK_ID", 0), stride = array_number(arena, "SLURM_ARRAY_TASK_COUNT", 1);
+    const int first = array_number(arena, "SLURM_ARRAY_TASK_ID", 0),
+              stride = array_number(arena, "SLURM_ARRAY_TASK_COUNT", 1);
     const json_t *pending = read_json(arena, stored(arena, results, "pending.json"));
     queue_t *queue = queue_open(arena, path_join(arena, folder_temporary(arena), "queue.db"));
     for (int i = first; i < json_count(pending); i += stride) {

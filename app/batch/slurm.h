@@ -8,10 +8,10 @@ queued_jobs_t slurm_jobs(arena_t *arena, const char *results);
 void slurm_store(arena_t *arena, const char *results, const batch_plan_t *plan);
 
 typedef struct {
-    int workers;      // tasks at a time; 0 leaves that to Slurm
-    int threads;      // of each
-    words_t options;  // for sbatch
-    bool summarizes;  // a last job writes the summary, since nobody waits
+    int workers;     // tasks at a time; 0 leaves that to Slurm
+    int threads;     // of each
+    words_t options; // for sbatch
+    bool summarizes; // a last job writes the summary, since nobody waits
 } submission_t;
 
 // Submits the queued jobs as an array.

@@ -80,7 +80,8 @@ typedef struct {
     queued_jobs_t doubtful, sound, undone;
 } outcomes_t;
 
-static void write_page(arena_t *arena, const char *path, const char *name, const outcomes_t *outcomes, const char *tally)
+static void write_page(arena_t *arena, const char *path, const char *name, const outcomes_t *outcomes,
+                       const char *tally)
 {
     buffer_t page = {.arena = arena_open(arena)};
     page_begin(&page, name);

@@ -60,8 +60,9 @@ static const char *key_of(arena_t *arena, const task_t *task, const sinew_stage_
         const char *value = strchr(options.items[i], '=');
         buffer_format(&text, "%s\n", options.items[i]);
         if (value++ && option && (option->type == SINEW_OPTION_FILE || option->type == SINEW_OPTION_MODEL))
-            buffer_text(&text,
-                        file_stamp(arena, path_is_absolute(value) ? value : path_join(arena, task->order.folder, value)));
+            buffer_text(
+                &text,
+                file_stamp(arena, path_is_absolute(value) ? value : path_join(arena, task->order.folder, value)));
     }
     return digest_of(arena, (bytes_t[]){buffer_bytes(&text)}, 1);
 }
@@ -102,7 +103,11 @@ queued_job_t task_to_job(arena_t *arena, task_t *task, const char *results)
     if (task->order.pictures)
         request.picture = path_join(arena, results, arena_format(arena, ".sinew-pictures/%s.png", task->id));
     if (task_is_waived(task))
-        return (queued_job_t){0, results, request, JOB_SKIPPED, .step = "",
+        return (queued_job_t){0,
+                              results,
+                              request,
+                              JOB_SKIPPED,
+                              .step = "",
                               .message = arena_format(arena, "the sheet says that it is %s, so it gets no rig",
                                                       task->corrections.values[GUESS_KIND])};
     return (queued_job_t){0, results, request, JOB_QUEUED, .step = "", .message = ""};

@@ -32,7 +32,7 @@ typedef struct {
     int threads, max_memory_mib; // 0 if not given
     json_t *results;             // to be given each result that the front declares
     findings_t findings;
-    const char *summary; // may be set: one line on what was done
+    const char *summary;          // may be set: one line on what was done
     bool incomplete, gate_missed; // may be set, for the exit codes 1 and 3
 } front_call_t;
 

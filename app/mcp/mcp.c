@@ -18,7 +18,8 @@ static const char INSTRUCTIONS[] =
     "convert's. Files must lie in these folders, and relative paths start from the first: ";
 
 static const sinew_option_info options[] = {
-    {"time-limit", SINEW_OPTION_INTEGER, "S", "Stop a job that takes longer; 0 is no limit.", .preset = "600", .high = 1 << 24},
+    {"time-limit", SINEW_OPTION_INTEGER, "S", "Stop a job that takes longer; 0 is no limit.", .preset = "600",
+     .high = 1 << 24},
     QUEUE_OPTION,
 };
 
@@ -65,7 +66,8 @@ static void send_error(const exchange_t *exchange, int code, const char *message
 static json_t *greeting(const exchange_t *exchange)
 {
     arena_t *arena = exchange->arena;
-    const int asked = text_index(json_string(json_get(exchange->params, "protocolVersion"), ""), VERSIONS, COUNT_OF(VERSIONS));
+    const int asked =
+        text_index(json_string(json_get(exchange->params, "protocolVersion"), ""), VERSIONS, COUNT_OF(VERSIONS));
     json_t *result = json_new_object(arena), *about = json_put_object(arena, result, "serverInfo");
     json_put_string(arena, result, "protocolVersion", VERSIONS[asked < 0 ? 0 : asked]);
     json_put_object(arena, json_put_object(arena, result, "capabilities"), "tools");
@@ -82,8 +84,9 @@ static json_t *greeting(const exchange_t *exchange)
 static void call_tool(void *argument)
 {
     exchange_t *exchange = argument;
-    exchange->answer = tool_call(exchange->arena, &exchange->server->workplace,
-                                 json_string(json_get(exchange->params, "name"), ""), json_get(exchange->params, "arguments"));
+    exchange->answer =
+        tool_call(exchange->arena, &exchange->server->workplace, json_string(json_get(exchange->params, "name"), ""),
+                  json_get(exchange->params, "arguments"));
 }
 
 // A tool's failure is a result, so that the agent reads it.
@@ -176,7 +179,8 @@ static void take_lines(server_t *server, buffer_t *text)
         memmove(text->data, text->data + start, text->size - start);
     text->size -= start;
     if (text->size > LONGEST_LINE)
-        fail(arena_context(server->arena), FAILURE_LIMIT, "a message is over %d MiB; give files by their paths", LONGEST_LINE >> 20);
+        fail(arena_context(server->arena), FAILURE_LIMIT, "a message is over %d MiB; give files by their paths",
+             LONGEST_LINE >> 20);
 }
 
 static void answer_waiters(server_t *server)
@@ -186,7 +190,8 @@ static void answer_waiters(server_t *server)
         arena_t *scratch = arena_open(server->arena);
         const queued_job_t job = queue_find(scratch, server->workplace.queue, waiter->job);
         if (!job.id || job_ended(&job) || clock_seconds() >= waiter->deadline) {
-            send(scratch, waiter->id, "result", job.id ? tool_report(scratch, &job) : tool_failure(scratch, "the job was removed"));
+            send(scratch, waiter->id, "result",
+                 job.id ? tool_report(scratch, &job) : tool_failure(scratch, "the job was removed"));
             drop_waiter(server, i);
         }
         arena_close(scratch);
@@ -202,7 +207,8 @@ static workplace_t workplace_of(const front_call_t *call)
     workplace_t workplace = {.batch = "mcp", .time_limit = front_number(call, "time-limit")};
     for (int i = 0; i < call->operands.count; i++) {
         if (!folder_exists(call->operands.items[i]))
-            fail(arena_context(arena), FAILURE_SYSTEM, "%s: there is no such folder; check the path", call->operands.items[i]);
+            fail(arena_context(arena), FAILURE_SYSTEM, "%s: there is no such folder; check the path",
+                 call->operands.items[i]);
         PUSH(arena, workplace.folders, folder_resolve(arena, call->operands.items[i]));
         workplace.batch = arena_format(arena, "%s %s", workplace.batch, workplace.folders.items[i]);
     }

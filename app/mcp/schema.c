@@ -103,8 +103,9 @@ static void describe_stage(arena_t *arena, json_t *tool, const sinew_stage_info 
     json_t *properties = json_put_object(arena, schema, "properties");
     describe_path(arena, properties, schema_operand(stage), "The path of the file.");
     if (stage_writes(stage))
-        describe_path(arena, properties, "output",
-                      "Where to write the result; its extension gives the format. Otherwise a new file beside the input.");
+        describe_path(
+            arena, properties, "output",
+            "Where to write the result; its extension gives the format. Otherwise a new file beside the input.");
     for (int i = 0; stage_option_at(stage, i); i++) {
         const sinew_option_info *option = stage_option_at(stage, i);
         if (is_shown(stage, option) && !json_has(properties, option->name))

@@ -15,9 +15,11 @@ enum { USUAL_WAIT = 30, LONGEST_WAIT = 3600, LISTED_JOBS = 50, LARGEST_PICTURE =
 
 static json_t *result_of(arena_t *arena, const char *words, const json_t *facts, bool is_error)
 {
-    json_t *result = json_new_object(arena), *text = json_put_object(arena, json_put_array(arena, result, "content"), NULL);
+    json_t *result = json_new_object(arena),
+           *text = json_put_object(arena, json_put_array(arena, result, "content"), NULL);
     json_put_string(arena, text, "type", "text");
-    json_put_string(arena, text, "text", facts ? arena_format(arena, "%s\n%s", words, json_print(arena, facts, false)) : words);
+    json_put_string(arena, text, "text",
+                    facts ? arena_format(arena, "%s\n%s", words, json_print(arena, facts, false)) : words);
     if (facts)
         json_put_copy(arena, result, "structuredContent", facts);
     json_put_bool(arena, result, "isError", is_error);
@@ -54,8 +56,8 @@ static const char *state_words(arena_t *arena, const queued_job_t *job)
                             job_state_name(job->state));
     if (job->state != JOB_DONE)
         return arena_format(arena, "Job %lld was not done: %s", (long long)job->id, job->message);
-    return arena_format(arena, "Job %lld is done%s. Tell the user of any warning among its findings.", (long long)job->id,
-                        job->gate_missed ? ", but the result did not pass its review" : "");
+    return arena_format(arena, "Job %lld is done%s. Tell the user of any warning among its findings.",
+                        (long long)job->id, job->gate_missed ? ", but the result did not pass its review" : "");
 }
 
 json_t *tool_report(arena_t *arena, const queued_job_t *job)
@@ -86,19 +88,22 @@ static job_request_t request_of(arena_t *arena, const workplace_t *workplace, co
 {
     const char *input = json_string(json_get(arguments, schema_operand(stage)), NULL);
     if (!input)
-        fail(arena_context(arena), FAILURE_USAGE, "%s needs a '%s': the path of a file", stage->name, schema_operand(stage));
+        fail(arena_context(arena), FAILURE_USAGE, "%s needs a '%s': the path of a file", stage->name,
+             schema_operand(stage));
     input = placed(arena, workplace, input);
     if (!file_exists(input))
         fail(arena_context(arena), FAILURE_USAGE, "%s: there is no such file; check the path", input);
-    job_request_t request = {path_name(input), .folder = workplace->folders.items[0], .time_limit = workplace->time_limit};
+    job_request_t request = {path_name(input), .folder = workplace->folders.items[0],
+                             .time_limit = workplace->time_limit};
     PUSH(arena, request.arguments, stage->name);
     PUSH(arena, request.arguments, input);
     for (int i = 0; i < workplace->folders.count; i++)
         PUSH(arena, request.arguments, arena_format(arena, "--confine=%s", workplace->folders.items[i]));
     options_to_words(arena, stage, schema_read_options(arena, stage, arguments), &request.arguments);
     const char *object = json_string(json_get(arguments, "object"), NULL);
-    const char *beside = arena_format(arena, "%s%s%s%s.%s.*", path_folder(arena, input), path_stem(arena, input), object ? "_" : "",
-                                      object ? path_label(arena, &(file_labels_t){0}, object, "mesh") : "", stage->name);
+    const char *beside =
+        arena_format(arena, "%s%s%s%s.%s.*", path_folder(arena, input), path_stem(arena, input), object ? "_" : "",
+                     object ? path_label(arena, &(file_labels_t){0}, object, "mesh") : "", stage->name);
     if (stage_writes(stage))
         request.output = placed(arena, workplace, json_string(json_get(arguments, "output"), beside));
     if (sinew_stage_product(stage) == SINEW_PRODUCT_MODEL)
@@ -106,7 +111,8 @@ static job_request_t request_of(arena_t *arena, const workplace_t *workplace, co
     return request;
 }
 
-static tool_answer_t start(arena_t *arena, const workplace_t *workplace, const sinew_stage_info *stage, const json_t *arguments)
+static tool_answer_t start(arena_t *arena, const workplace_t *workplace, const sinew_stage_info *stage,
+                           const json_t *arguments)
 {
     const job_request_t request = request_of(arena, workplace, stage, arguments);
     const int64_t id = queue_submit(arena, workplace->queue, workplace->batch, &request);
@@ -116,7 +122,8 @@ static tool_answer_t start(arena_t *arena, const workplace_t *workplace, const s
     json_t *facts = json_new_object(arena);
     json_put_int(arena, facts, "id", id);
     json_put_string(arena, facts, "state", "started");
-    const char *words = arena_format(arena, "Job %lld has started, and has no result yet. Call wait_for_job.", (long long)id);
+    const char *words =
+        arena_format(arena, "Job %lld has started, and has no result yet. Call wait_for_job.", (long long)id);
     return (tool_answer_t){.result = result_of(arena, words, facts, false)};
 }
 
@@ -124,7 +131,8 @@ static tool_answer_t start(arena_t *arena, const workplace_t *workplace, const s
 static queued_job_t own_job(arena_t *arena, const workplace_t *workplace, const json_t *arguments)
 {
     const double id = json_number(json_get(arguments, "id"), 0);
-    const queued_job_t job = id >= 1 && id < INT32_MAX ? queue_find(arena, workplace->queue, (int64_t)id) : (queued_job_t){0};
+    const queued_job_t job =
+        id >= 1 && id < INT32_MAX ? queue_find(arena, workplace->queue, (int64_t)id) : (queued_job_t){0};
     if (!text_equal(job.batch, workplace->batch))
         fail(arena_context(arena), FAILURE_USAGE, "there is no job with that 'id'; list_jobs has them");
     return job;
@@ -164,16 +172,20 @@ static tool_answer_t list(arena_t *arena, const workplace_t *workplace, const js
     return (tool_answer_t){.result = result_of(arena, "The latest jobs, newest first.", facts, false)};
 }
 
-#define ID_PROPERTY "\"id\": {\"type\": \"integer\", \"description\": \"The job's, as the tool that started it gave it.\"}"
+#define ID_PROPERTY                                                                                                    \
+    "\"id\": {\"type\": \"integer\", \"description\": \"The job's, as the tool that started it gave it.\"}"
 #define OF_ONE_JOB(more) "{\"type\": \"object\", \"required\": [\"id\"], \"properties\": {" ID_PROPERTY more "}}"
 
 static const struct {
     const char *name, *description, *schema;
     tool_answer_t (*call)(arena_t *arena, const workplace_t *workplace, const json_t *arguments);
 } JOB_TOOLS[] = {
-    {"wait_for_job", "Wait until a job has ended, and give its result with a picture. If it is still running, call again.",
-     OF_ONE_JOB(", \"seconds\": {\"type\": \"number\", \"description\": \"The longest to wait. Default: 30.\"}"), wait_for},
-    {"job_status", "Say at once how far a job is. If it is done, give its result with a picture.", OF_ONE_JOB(""), status},
+    {"wait_for_job",
+     "Wait until a job has ended, and give its result with a picture. If it is still running, call again.",
+     OF_ONE_JOB(", \"seconds\": {\"type\": \"number\", \"description\": \"The longest to wait. Default: 30.\"}"),
+     wait_for},
+    {"job_status", "Say at once how far a job is. If it is done, give its result with a picture.", OF_ONE_JOB(""),
+     status},
     {"cancel_job", "Stop a job. It then writes nothing.", OF_ONE_JOB(""), cancel},
     {"list_jobs", "List the latest jobs and their states.", "{\"type\": \"object\", \"properties\": {}}", list},
 };
@@ -185,7 +197,8 @@ void tools_list(arena_t *arena, json_t *tools)
         json_t *tool = json_put_object(arena, tools, NULL), *hints = json_put_object(arena, tool, "annotations");
         json_put_string(arena, tool, "name", JOB_TOOLS[i].name);
         json_put_string(arena, tool, "description", JOB_TOOLS[i].description);
-        json_put_copy(arena, tool, "inputSchema", json_parse(arena, bytes_of_text(JOB_TOOLS[i].schema), JSON_DEFAULT_LIMITS));
+        json_put_copy(arena, tool, "inputSchema",
+                      json_parse(arena, bytes_of_text(JOB_TOOLS[i].schema), JSON_DEFAULT_LIMITS));
         json_put_bool(arena, hints, "readOnlyHint", JOB_TOOLS[i].call != cancel);
         json_put_bool(arena, hints, "openWorldHint", false);
     }
@@ -207,5 +220,6 @@ bool tool_exists(const char *name)
 tool_answer_t tool_call(arena_t *arena, const workplace_t *workplace, const char *name, const json_t *arguments)
 {
     const int index = job_tool_called(name);
-    return index >= 0 ? JOB_TOOLS[index].call(arena, workplace, arguments) : start(arena, workplace, stage_called(name), arguments);
+    return index >= 0 ? JOB_TOOLS[index].call(arena, workplace, arguments)
+                      : start(arena, workplace, stage_called(name), arguments);
 }

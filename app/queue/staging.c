@@ -25,7 +25,8 @@ static const char *anchor(const queued_job_t *job)
 
 static const char *hidden_name(arena_t *arena, const queued_job_t *job)
 {
-    return arena_format(arena, "%s%.16s", HIDDEN, digest_of(arena, (bytes_t[]){bytes_of_text(path_name(anchor(job)))}, 1));
+    return arena_format(arena, "%s%.16s", HIDDEN,
+                        digest_of(arena, (bytes_t[]){bytes_of_text(path_name(anchor(job)))}, 1));
 }
 
 // What the staging folder adds to a path. Each attempt has its own.

@@ -105,7 +105,8 @@ static queued_job_t own_job(arena_t *arena, const studio_t *studio, queue_t *que
 {
     const char *end = number + strlen(number);
     int id = 0;
-    const queued_job_t job = number_parse_int(number, end, &id) == end ? queue_job(arena, queue, id) : (queued_job_t){0};
+    const queued_job_t job =
+        number_parse_int(number, end, &id) == end ? queue_job(arena, queue, id) : (queued_job_t){0};
     if (!text_equal(job.batch, studio->folder))
         fail(arena_context(arena), FAILURE_USAGE, "the studio has no job '%s'", number);
     return job;

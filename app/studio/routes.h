@@ -1,4 +1,5 @@
-// What the studio answers. Every address starts with its token: /TOKEN/ is the page, and web/src/server.ts has the rest.
+// What the studio answers. Every address starts with its token: /TOKEN/ is the page, and web/src/server.ts has the
+// rest.
 #pragma once
 
 #include "studio/http.h"

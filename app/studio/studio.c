@@ -60,7 +60,8 @@ static void bring_in(session_t *session, const char *model)
 {
     arena_t *arena = session->arena;
     studio_t *studio = &session->studio;
-    const char *digest = digest_of(arena, (bytes_t[]){bytes_of_text(model), bytes_of_text(file_stamp(arena, model))}, 2);
+    const char *digest =
+        digest_of(arena, (bytes_t[]){bytes_of_text(model), bytes_of_text(file_stamp(arena, model))}, 2);
     studio->opening.name = path_name(model);
     studio->opening.file = arena_format(arena, "%.*s/%s.glb", SHELF_DIGITS, digest, path_stem(arena, model));
     job_request_t request = {.name = studio->opening.name,

@@ -38,7 +38,8 @@ void *arena_reserve(arena_t *arena, void *items, int count, int *capacity, size_
 #define PUSH(arena, list, ...)                                                                                         \
     do {                                                                                                               \
         __typeof__(*(list).items) pushed_ = __VA_ARGS__;                                                               \
-        (list).items = arena_reserve(arena, (list).items, (list).count, &(list).capacity, sizeof pushed_);             \
+        (list).items =                                                                                                 \
+            arena_reserve(arena, (list).items, (list).count, &(list).capacity, sizeof(__typeof__(pushed_)[1]));        \
         (list).items[(list).count++] = pushed_;                                                                        \
     } while (0)
 

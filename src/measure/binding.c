@@ -106,7 +106,7 @@ strays_t find_strays(arena_t *arena, const regions_t *regions)
                 PUSH(arena, strays, {bone, host, island->point, island->pull, {0}});
             if (!island->stray)
                 island->stray = host >= 0 ? strays.count : -1;
-            if (island->stray > 0)
+            if (island->stray > 0 && island->stray <= strays.count)
                 PUSH(arena, strays.items[island->stray - 1].triangles, c / 3);
         }
     arena_close(scratch);

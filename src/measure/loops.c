@@ -8,13 +8,13 @@
 enum { MOST_SITES = 32, STATIONS = 64 }; // joints, a bit each; places along one at which loops are told apart
 
 // In lengths of the bone.
-static const float HINGE_SPAN = 0.5f;                      // to either side of an elbow or a knee
+static const float HINGE_SPAN = 0.5f;                       // to either side of an elbow or a knee
 static const float ROOT_BEHIND = 0.25f, ROOT_AHEAD = 0.55f; // of a shoulder or a hip
 static const float GIRTH = 0.7f;                            // the farthest that the skin is from the bone
 static const float LEAST_GIRTH = 0.12f;                     // the same for a stubby limb, in model sizes
 
 // In radians, on the limb's skin unrolled.
-static const float STEEPEST = 0.9f;     // an edge's slope
+static const float STEEPEST = 0.9f;      // an edge's slope
 static const float SHARPEST_TURN = 0.8f; // from one edge to the next
 static const float OFF_CENTRE = 0.7f;    // how far a loop's middle may lie from the bone, in its own radii
 

@@ -177,7 +177,8 @@ static void sum_regions(regions_t *regions)
     for (int b = 0; b < regions->puppet->bone_count; b++) {
         regions->areas[b] = greater(regions->areas[b], LEAST_AREA * regions->area);
         const float radius = regions->puppet->bones[b].radius;
-        const float least = greater(regions->areas[b] * LEAST_DEPTH * regions->puppet->size / 3, PI * radius * radius * radius);
+        const float least =
+            greater(regions->areas[b] * LEAST_DEPTH * regions->puppet->size / 3, PI * radius * radius * radius);
         regions->volumes[b] = greater(regions->volumes[b], least);
     }
 }

@@ -6,14 +6,15 @@ enum { LOOKS = 200, MOST_LOOKED_AT = 2048 * 2048 }; // places in a texture; its 
 static const float GRAIN = 1.0f / 128;              // of the UV square
 static const float DETAIL = 0.012f;                 // how far a colour is from the mean of those a grain to either side
 static const float FEW_DETAILED = 0.15f;            // of the places
-static const float SLIGHT = 0.02f; // of the textured area: not worth decoding an image for
-static const float ONE_TEXEL = 1.0f / 1024; // of the UV square
+static const float SLIGHT = 0.02f;                  // of the textured area: not worth decoding an image for
+static const float ONE_TEXEL = 1.0f / 1024;         // of the UV square
 
 // Strands on see-through cards are drawn out on purpose, so such a material gives none.
 static const map_t *first_map(const document_t *document, int material)
 {
     for (int m = 0; material >= 0 && m < MAP_COUNT; m++)
-        if (document->materials.items[material].maps[m].texture >= 0 && document->materials.items[material].alpha == ALPHA_OPAQUE)
+        if (document->materials.items[material].maps[m].texture >= 0 &&
+            document->materials.items[material].alpha == ALPHA_OPAQUE)
             return &document->materials.items[material].maps[m];
     return NULL;
 }

@@ -18,9 +18,10 @@ static const option_t options[] = {
 };
 
 static const sinew_result_info results[] = {
-    {"shapes", "Each with the `name` of its morph target; the `joint` that drives it and that joint's `role`; the `axis` "
-               "of the bend in the joint's frame, and its `world_axis` at rest; the `angle` of full weight, in degrees; "
-               "a `curve` of angles and weights; and the volume `lost` and `restored` at that angle, in cubic metres."},
+    {"shapes",
+     "Each with the `name` of its morph target; the `joint` that drives it and that joint's `role`; the `axis` "
+     "of the bend in the joint's frame, and its `world_axis` at rest; the `angle` of full weight, in degrees; "
+     "a `curve` of angles and weights; and the volume `lost` and `restored` at that angle, in cubic metres."},
 };
 
 static void report(job_t *job, const flesh_t *flesh, correctives_t correctives)
@@ -34,7 +35,8 @@ static void report(job_t *job, const flesh_t *flesh, correctives_t correctives)
     if (!correctives.count)
         findings_add(job->findings, SEVERITY_INFO, "no_correctives", NULL,
                      "the model has no elbow, knee, shoulder or hip that loses volume as it bends");
-    job->summary = arena_format(job->scratch, "%d corrective shape%s", correctives.count, correctives.count == 1 ? "" : "s");
+    job->summary =
+        arena_format(job->scratch, "%d corrective shape%s", correctives.count, correctives.count == 1 ? "" : "s");
 }
 
 // For a format that has no place for what drives the shapes.
@@ -72,11 +74,12 @@ static document_t *add_correctives(job_t *job)
 }
 
 const stage_t correctives_stage = {
-    .info = {"correctives", "Add morph targets that keep elbows, knees, shoulders and hips from collapsing.",
-             "Each shape restores the volume that linear skinning loses as one joint bends one way. Its weight is baked "
-             "into every clip, so it works in any engine, and the joint, axis and angle that drive it are saved with "
-             "the model. Run it again after adding clips. A model with no rig is given one.",
-             "sinew correctives hero.glb -o hero-shaped.glb"},
+    .info =
+        {"correctives", "Add morph targets that keep elbows, knees, shoulders and hips from collapsing.",
+         "Each shape restores the volume that linear skinning loses as one joint bends one way. Its weight is baked "
+         "into every clip, so it works in any engine, and the joint, axis and angle that drive it are saved with "
+         "the model. Run it again after adding clips. A model with no rig is given one.",
+         "sinew correctives hero.glb -o hero-shaped.glb"},
     .options = options,
     .option_count = COUNT_OF(options),
     .results = results,

@@ -7,6 +7,7 @@
 #include "surface/loops/joint_loops.h"
 #include "surface/retopo/look.h"
 
+#include <assert.h>
 #include <limits.h>
 
 enum { LEAST_FACES = 24, USUAL_FACES = 5000, MOST_FACES_UNASKED = 12000 };
@@ -104,6 +105,7 @@ static void report_loops(const job_t *job, const document_t *result, const skele
     const char *bare = NULL;
     for (int i = 0; i < counts.count; i++) {
         json_t *entry = json_put_object(job->scratch, list, NULL);
+        assert(counts.items[i].joint < skeleton->joints.count && skeleton->joints.items);
         const role_text_t role = role_text(skeleton->joints.items[counts.items[i].joint].role);
         json_put_string(job->scratch, entry, "role", role.text);
         json_put_int(job->scratch, entry, "loops", counts.items[i].loops);

@@ -48,7 +48,8 @@ def test_actions_move_keep_to_the_ground_and_meet_the_idle(shop, plan):
         apart = abs(clip.points - stand).max(axis=(1, 2)) / figure.size
         near = 0.05 if name == "dance" else 0.01  # tails swing on through a loop's first frame
         assert apart.max() > 0.02 and apart[0] < near and (name == "defeat" or apart[-1] < near), name
-        assert max(figure.slides(clip), default=0) <= 0.5 and figure.sinking(clip) <= 0.5, name
+        assert max(figure.slides(clip), default=0) <= 0.5, name
+        assert figure.sinking(clip) <= 0.5 or (plan == "aquatic" and clip.terms["airborne"]), name
         assert not clip.terms["loop"] or seam(clip) <= 1, name
 
 

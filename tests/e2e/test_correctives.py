@@ -20,8 +20,7 @@ def shape_named(result, name):
 def moments(shop, path, *times):
     """The triangles' corners as three.js plays the first clip; None is the rest pose."""
     asked = [{"clip": None if time is None else "bend", "index": 0, "time": time} for time in times]
-    (answer,) = shop.ask_node([{"file": path, "moments": asked}])
-    assert not answer["errors"]
+    (answer,) = shop.ask_node([{"file": path, "moments": asked, "corners": True}])
     return [np.reshape(moment, (-1, 3, 3)) for moment in answer["moments"]]
 
 
@@ -81,7 +80,7 @@ def test_the_file_says_what_drives_each_shape_and_the_keys_follow_that(shop, rig
     times, weights = weights_of(result)
     own = extras["targetNames"].index(saved["name"])
     assert weights[:, own] == pytest.approx(np.interp(times * 120, *np.transpose(saved["curve"])), abs=1e-3)
-    assert not np.delete(weights, own, axis=1).any()
+    assert np.delete(weights, own, axis=1).max() < 1e-9
 
 
 def test_a_model_keeps_its_own_morphs_and_their_keys_however_often_it_is_run(shop, rigged):

@@ -7,7 +7,7 @@
 //
 // Or it is {file, moments}, each moment a {clip, index, time}: the clip of that name or else that index, or null for
 // none. Its answer has the names of the `clips` and `nodes`, and the triangles' vertices at each of the `moments`
-// (the nodes' places, if there is no mesh).
+// (the nodes' places, if there is no mesh). With `corners`, a vertex comes once for each triangle that has it.
 import { readFileSync, writeFileSync } from 'node:fs';
 import process from 'node:process';
 import validator from 'gltf-validator';
@@ -41,13 +41,13 @@ function load(bytes) {
     return loader.parseAsync(bytes.buffer, '');
 }
 
-function drawnVertices(scene) {
+function drawnVertices(scene, corners) {
     const points = [];
     scene.updateMatrixWorld(true);
     scene.traverse((object) => {
         if (!object.isMesh) return;
         const { index, attributes } = object.geometry;
-        for (const i of index ? new Set(index.array) : Array(attributes.position.count).keys()) {
+        for (const i of index ? (corners ? index.array : new Set(index.array)) : Array(attributes.position.count).keys()) {
             points.push(object.localToWorld(object.getVertexPosition(i, new Vector3())).toArray());
         }
     });
@@ -55,7 +55,7 @@ function drawnVertices(scene) {
     return points;
 }
 
-async function play(bytes, { moments }) {
+async function play(bytes, { moments, corners }) {
     const { scene, animations, parser } = await load(bytes);
     const mixer = new AnimationMixer(scene);
     const pose = ({ clip, index, time }) => {
@@ -66,7 +66,7 @@ async function play(bytes, { moments }) {
             action.setLoop(LoopOnce).play();
             mixer.setTime(time);
         }
-        return drawnVertices(scene);
+        return drawnVertices(scene, corners);
     };
     const names = (list) => (list ?? []).map((each) => each.name);
     return { clips: names(parser.json.animations), nodes: names(parser.json.nodes), moments: moments.map(pose) };

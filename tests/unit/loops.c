@@ -30,8 +30,10 @@ static int knee_loops(arena_t *arena, const surface_t *surface)
     skeleton_t leg = {.up = v3(0, 1, 0)};
     for (int j = 0; j < 2; j++)
         PUSH(arena, leg.joints,
-             (joint_t){.role = {PART_LEG, .side = SIDE_LEFT, .index = j}, .parent = j - 1,
-                       .position = v3(0, (float)(2 - j), 0), .tip = v3(0, (float)(1 - j), 0)});
+             (joint_t){.role = {PART_LEG, .side = SIDE_LEFT, .index = j},
+                       .parent = j - 1,
+                       .position = v3(0, (float)(2 - j), 0),
+                       .tip = v3(0, (float)(1 - j), 0)});
     const loop_counts_t counts = count_joint_loops(arena, surface, &leg);
     cr_assert_eq(counts.count, 2);
     return counts.items[1].loops;

@@ -331,6 +331,7 @@ static vec3 settled(const machine_t *machine, vec3 point, float cell)
 soup_t machine_fused(const machine_t *machine)
 {
     const soup_t pieces = machine_pieces(machine, NULL);
+    assert(pieces.points);
     vec3 low = pieces.points[0], high = low;
     for (int p = 0; p < pieces.point_count; p++) {
         low = v3_min(low, pieces.points[p]);

@@ -86,7 +86,7 @@ async function drive(user) {
   await user.button('Steep').click();
   await page.keyboard.down('KeyD');
   await state('Move');
-  await page.waitForFunction(() => Math.abs(window.studio.viewport.orbit.target.x) > 0.3);
+  await user.until(() => Math.abs(window.studio.viewport.orbit.target.x) > 0.3);
   await user.look('drive');
   await page.keyboard.up('KeyD');
   await page.keyboard.press('KeyK');

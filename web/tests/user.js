@@ -2,9 +2,11 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { chromium } from 'playwright-core';
 
 const SHOTS = process.env.SINEW_SHOTS;
+const PATIENCE = 90_000;
 
 class User {
   constructor(page, folder) {
@@ -21,12 +23,18 @@ class User {
     await this.page.locator('nav [aria-pressed=true]', { hasText: name }).waitFor();
   }
 
+  /** Playwright's own waitForFunction needs eval, which the page's policy forbids. */
+  async until(holds, argument) {
+    for (const end = Date.now() + PATIENCE; !(await this.page.evaluate(holds, argument)); await sleep(50))
+      assert.ok(Date.now() < end, `this never came true: ${holds}`);
+  }
+
   /** Waits until the page shows the version that an edit of this name made, or an error. */
   async sees(label) {
-    await this.page.waitForFunction((start) => {
+    await this.until((start) => {
       const project = window.studio?.library.selected;
       const shown = project?.now.label.startsWith(start) && project.now.file === window.studio.figure?.file;
-      return document.querySelector('[role=alert]') || (shown && !document.querySelector('fieldset').disabled);
+      return !!document.querySelector('[role=alert]') || (shown && !document.querySelector('fieldset').disabled);
     }, label);
     assert.deepEqual(await this.page.getByRole('alert').allTextContents(), []);
   }
@@ -87,7 +95,7 @@ export async function visit(address, folder, act) {
     // Every pixel is drawn on the CPU.
     const page = await browser.newPage({ viewport: { width: 1360, height: 820 }, deviceScaleFactor: SHOTS ? 1 : 0.4 });
     const faults = [];
-    page.setDefaultTimeout(90_000);
+    page.setDefaultTimeout(PATIENCE);
     page.on('pageerror', (error) => faults.push(error.stack));
     page.on('dialog', (dialog) => faults.push(dialog.message()));
     page.on('console', (message) => message.type() === 'error' && faults.push(message.text()));

@@ -4,6 +4,7 @@
 #include "geom/edges.h"
 #include "geom/wrap/hull.h"
 
+#include <assert.h>
 #include <string.h>
 
 static const double TOLERANCE = 0.06;   // root mean square distance from a point to its planes
@@ -210,6 +211,7 @@ static void run_pass(arena_t *arena, pass_t pass)
 {
     hull_t *hull = pass.hull, result = *hull;
     pass.fans = point_fans(arena, hull->corners, 3 * hull->triangle_count, hull->point_count);
+    assert(pass.fans.starts);
     pass.owners = NEW(arena, int, hull->triangle_count);
     pass.busy = NEW(arena, bool, hull->point_count);
     for (int p = 0; p < hull->point_count; p++)

@@ -8,8 +8,10 @@
 
 static const char *const MOVE = "move";
 
-static perform_t *const PERFORMERS[] = {
-    [MAKER_GAIT] = perform_gait, [MAKER_FLIGHT] = perform_flight, [MAKER_WAVE] = perform_wave, [MAKER_ACTION] = perform_action};
+static perform_t *const PERFORMERS[] = {[MAKER_GAIT] = perform_gait,
+                                        [MAKER_FLIGHT] = perform_flight,
+                                        [MAKER_WAVE] = perform_wave,
+                                        [MAKER_ACTION] = perform_action};
 
 static const char *locomotion_of(plan_t plan)
 {

@@ -51,10 +51,11 @@ static void judge_flaw(examiner_t *examiner, const clip_sketch_t *sketch, const 
     if (!concern_grade(&concern, amount, row->grades))
         return;
     const int bone = row->flaw.bone < 0 ? examiner->puppet.pelvis : row->flaw.bone;
-    concern.message = arena_format(examiner->arena, "in '%s' at %s, the %s %s %s", sketch->label,
-                                   time_words(examiner->scratch, row->flaw.time), examiner_bone(examiner, bone), row->words,
-                                   row->is_angle ? arena_format(examiner->scratch, "%.0f degrees", amount)
-                                                 : length_words(examiner->scratch, row->flaw.worst));
+    concern.message =
+        arena_format(examiner->arena, "in '%s' at %s, the %s %s %s", sketch->label,
+                     time_words(examiner->scratch, row->flaw.time), examiner_bone(examiner, bone), row->words,
+                     row->is_angle ? arena_format(examiner->scratch, "%.0f degrees", amount)
+                                   : length_words(examiner->scratch, row->flaw.worst));
     concern.fix = examiner_command(examiner, "polish", row->options);
     raise_in_clip(examiner, sketch, concern, bone, row->flaw.time);
 }
@@ -70,7 +71,8 @@ static contacts_t read_clip(draft_t *draft, const char *label)
     return draft_read(draft, label);
 }
 
-static void check_flaws(examiner_t *examiner, const clip_sketch_t *sketch, const draft_t *draft, const contacts_t *contacts)
+static void check_flaws(examiner_t *examiner, const clip_sketch_t *sketch, const draft_t *draft,
+                        const contacts_t *contacts)
 {
     arena_t *arena = examiner->arena;
     const clip_flaws_t flaws = draft_flaws(draft, contacts);
@@ -85,9 +87,27 @@ static void check_flaws(examiner_t *examiner, const clip_sketch_t *sketch, const
         {"off_balance", "imbalance", "is off balance by", flaws.imbalance, false, IMBALANCE, ""},
         {"past_joint_limit", "past_limits", "is past its limit by", flaws.breach, true, BREACH, ""},
         {"joint_pops", "pop", "jumps in one frame by", flaws.pops, true, POP, ""},
-        {"loop_broken", "seam", "jumps back to the loop's start by", {gap, 0, seam.bone, sketch->duration}, false, GAP, "--loop"},
-        {"loop_broken", "kink", "jerks into the loop's start by", {kink, 0, seam.bone, sketch->duration}, false, KINK, "--loop"},
-        {"loop_broken", "drift", "has drifted from the loop's start by", {flaws.drift, 0, -1, sketch->duration}, false, DRIFT, "--loop"},
+        {"loop_broken",
+         "seam",
+         "jumps back to the loop's start by",
+         {gap, 0, seam.bone, sketch->duration},
+         false,
+         GAP,
+         "--loop"},
+        {"loop_broken",
+         "kink",
+         "jerks into the loop's start by",
+         {kink, 0, seam.bone, sketch->duration},
+         false,
+         KINK,
+         "--loop"},
+        {"loop_broken",
+         "drift",
+         "has drifted from the loop's start by",
+         {flaws.drift, 0, -1, sketch->duration},
+         false,
+         DRIFT,
+         "--loop"},
     };
     json_t *entry = json_put_object(arena, json_open_array(arena, examiner->review.figures, "clips"), NULL);
     json_put_string(arena, entry, "name", sketch->label);
@@ -115,10 +135,12 @@ static clip_sketch_t check_clip(examiner_t *examiner, int index)
 {
     arena_t *scratch = arena_open(examiner->scratch);
     const clip_t *clip = &examiner->document->clips.items[index];
-    clip_sketch_t sketch = {clip, clip_label(examiner->arena, examiner->document, index), .duration = clip_duration(clip)};
+    clip_sketch_t sketch = {clip, clip_label(examiner->arena, examiner->document, index),
+                            .duration = clip_duration(clip)};
     draft_t draft = draft_of_clip(scratch, examiner->document, &examiner->puppet, clip);
     const contacts_t contacts = read_clip(&draft, sketch.label);
-    sketch.terms = clip->terms ? *clip->terms : (clip_terms_t){.loop = draft.terms.loop, .airborne = draft.terms.airborne};
+    sketch.terms =
+        clip->terms ? *clip->terms : (clip_terms_t){.loop = draft.terms.loop, .airborne = draft.terms.airborne};
     check_flaws(examiner, &sketch, &draft, &contacts);
     check_events(examiner, &sketch, &draft);
     sketch.postures = keep_postures(examiner->scratch, &draft);

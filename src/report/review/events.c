@@ -16,13 +16,15 @@ static int bone_called(const examiner_t *examiner, const char *joint)
     return -1;
 }
 
-static void raise_event(examiner_t *examiner, const clip_sketch_t *sketch, const char *code, status_t status, const char *words)
+static void raise_event(examiner_t *examiner, const clip_sketch_t *sketch, const char *code, status_t status,
+                        const char *words)
 {
     const char *message = arena_format(examiner->arena, "in '%s', %s", sketch->label, words);
     raise_in_clip(examiner, sketch, (concern_t){code, NULL, message, FIX, .status = status}, -1, 0);
 }
 
-static void check_footstep(examiner_t *examiner, const clip_sketch_t *sketch, const draft_t *draft, int bone, float time)
+static void check_footstep(examiner_t *examiner, const clip_sketch_t *sketch, const draft_t *draft, int bone,
+                           float time)
 {
     const puppet_t *puppet = &examiner->puppet;
     const int frame = contact_frame(&draft->motion, false, (int)roundf(time * draft->motion.rate));
@@ -33,9 +35,10 @@ static void check_footstep(examiner_t *examiner, const clip_sketch_t *sketch, co
         concern_t concern = {"event_mistimed", .fix = FIX};
         if (!concern_grade(&concern, height / puppet->size, STEP_HEIGHT))
             continue;
-        concern.message = arena_format(examiner->arena, "in '%s' at %s, a footstep sounds while the %s is %s off the ground",
-                                       sketch->label, time_words(examiner->scratch, time), examiner_bone(examiner, limb->end),
-                                       length_words(examiner->scratch, height));
+        concern.message =
+            arena_format(examiner->arena, "in '%s' at %s, a footstep sounds while the %s is %s off the ground",
+                         sketch->label, time_words(examiner->scratch, time), examiner_bone(examiner, limb->end),
+                         length_words(examiner->scratch, height));
         raise_in_clip(examiner, sketch, concern, limb->end, time);
     }
 }
@@ -67,13 +70,15 @@ void check_events(examiner_t *examiner, const clip_sketch_t *sketch, const draft
             raise_event(examiner, sketch, "event_never_fires", STATUS_REVISE,
                         arena_format(scratch, "the event '%s' lies past the end", event->name));
         else if (event->joint && bone < 0)
-            raise_event(examiner, sketch, "event_joint_missing", STATUS_REVISE,
-                        arena_format(scratch, "the event '%s' is on '%s', which the rig lacks", event->name, event->joint));
+            raise_event(
+                examiner, sketch, "event_joint_missing", STATUS_REVISE,
+                arena_format(scratch, "the event '%s' is on '%s', which the rig lacks", event->name, event->joint));
         else if (bone >= 0 && examiner->puppet.has_skin && text_equal(event->name, "footstep"))
             check_footstep(examiner, sketch, draft, bone, event->time);
     }
     if (starts_after(&terms->cancel, end) || starts_after(&terms->invulnerable, end))
         raise_event(examiner, sketch, "event_never_fires", STATUS_REVISE, "a window opens after the end");
     if (text_equal(terms->state, "attack") && !has_event(terms, "attack_active"))
-        raise_event(examiner, sketch, "event_missing", STATUS_CONDITIONAL, "no 'attack_active' event says when it strikes");
+        raise_event(examiner, sketch, "event_missing", STATUS_CONDITIONAL,
+                    "no 'attack_active' event says when it strikes");
 }

@@ -21,13 +21,15 @@ static int *find_owners(const examiner_t *examiner)
 {
     const gathered_t *gathered = &examiner->gathered;
     const found_skeleton_t *found = &examiner->rig.found;
-    const rig_weights_t weights = found->joint_count ? document_weights(examiner->scratch, examiner->document, gathered, found)
-                                                     : (rig_weights_t){0};
+    const rig_weights_t weights = found->joint_count
+                                      ? document_weights(examiner->scratch, examiner->document, gathered, found)
+                                      : (rig_weights_t){0};
     int *owners = NEW(examiner->scratch, int, gathered->soup.triangle_count);
     for (const span_t *span = gathered->spans; span < gathered->spans + gathered->span_count; span++)
         for (int t = span->first_triangle; t < span->first_triangle + span->triangle_count; t++) {
             const size_t slot = (size_t)gathered->soup.corners[3 * (size_t)t] * (size_t)weights.width;
-            const bool skinned = examiner->document->nodes.items[span->node].skin >= 0 && weights.width && weights.amounts[slot] > 0;
+            const bool skinned =
+                examiner->document->nodes.items[span->node].skin >= 0 && weights.width && weights.amounts[slot] > 0;
             owners[t] = skinned ? found->joints[weights.joints[slot]].node : span->node;
         }
     return owners;
@@ -61,11 +63,13 @@ static bool judge_range(const examiner_t *examiner, const moving_part_t *part, p
 {
     arena_t *arena = examiner->arena;
     const part_range_t wanted = part->type == PART_SPIN ? (part_range_t){-PI, PI} : part->range;
-    const float span = wanted.high - wanted.low, got = lesser(reached.high, wanted.high) - greater(reached.low, wanted.low);
+    const float span = wanted.high - wanted.low,
+                got = lesser(reached.high, wanted.high) - greater(reached.low, wanted.low);
     const bool slides = part->type == PART_SLIDE, stuck = reached.low == reached.high;
     put_part(examiner, part, reached);
-    *concern = (concern_t){"part_collides", part->name, .located = true, .point = part->pivot,
-                           .fix = examiner_command(examiner, "parts", "--hints FILE, with its pivot and axis; or trim what it hits")};
+    *concern = (concern_t){
+        "part_collides", part->name, .located = true, .point = part->pivot,
+        .fix = examiner_command(examiner, "parts", "--hints FILE, with its pivot and axis; or trim what it hits")};
     if (!concern_grade(concern, stuck ? 1 : span > 0 ? 1 - got / span : 0, OVERRUN))
         return false;
     if (part->type == PART_SPIN && part->range.high - part->range.low < 1.1f * got) // its range owns up to this
@@ -99,9 +103,12 @@ static void sweep_saved_part(const bench_t *bench, int node)
     const soup_t *soup = &examiner->gathered.soup;
     const node_t *own = &examiner->document->nodes.items[node];
     const node_part_t placed = part_in_space(own->part, &bench->tree.world[node]);
-    const moving_part_t part = {own->name ? own->name : node_words(arena, examiner->document, node), -1,
-                                (part_type_t)(placed.type - MOVE_FIXED), mat4_translation(&bench->tree.world[node]),
-                                placed.axis, .range = {placed.low, placed.high}};
+    const moving_part_t part = {own->name ? own->name : node_words(arena, examiner->document, node),
+                                -1,
+                                (part_type_t)(placed.type - MOVE_FIXED),
+                                mat4_translation(&bench->tree.world[node]),
+                                placed.axis,
+                                .range = {placed.low, placed.high}};
     bool *moves = NEW(scratch, bool, soup->triangle_count);
     for (int t = 0; t < soup->triangle_count; t++)
         moves[t] = node_carries(examiner->document, node, bench->owners[t]);
@@ -130,7 +137,8 @@ static void sweep_found_parts(const bench_t *bench)
     const mechanism_t mechanism = find_mechanism(examiner->arena, soup, NULL);
     for (int p = 1; p < mechanism.part_count; p++) {
         concern_t concern;
-        if (mechanism.parts[p].type == PART_FIXED || !judge_range(examiner, &mechanism.parts[p], mechanism.parts[p].range, &concern))
+        if (mechanism.parts[p].type == PART_FIXED ||
+            !judge_range(examiner, &mechanism.parts[p], mechanism.parts[p].range, &concern))
             continue;
         concern.status = STATUS_CONDITIONAL;
         for (int t = 0; t < soup->triangle_count; t++)
@@ -138,8 +146,9 @@ static void sweep_found_parts(const bench_t *bench)
                 examiner_mark(examiner, concern.trial, t);
         examiner_raise(examiner, concern);
     }
-    examiner_raise(examiner, (concern_t){"parts_not_split", NULL, "the model has no parts with pivots, so a game cannot move it",
-                                         examiner_command(examiner, "parts", ""), STATUS_CONDITIONAL, .trial = -1});
+    examiner_raise(examiner,
+                   (concern_t){"parts_not_split", NULL, "the model has no parts with pivots, so a game cannot move it",
+                               examiner_command(examiner, "parts", ""), STATUS_CONDITIONAL, .trial = -1});
 }
 
 static float triangle_side(const soup_t *soup, int triangle)
@@ -200,7 +209,8 @@ static void play_clip(const bench_t *bench, int index, float cut_at_rest, const 
     json_t *entry = json_put_object(arena, json_open_array(arena, examiner->review.figures, "clips"), NULL);
     json_put_string(arena, entry, "name", label);
     json_put_float(arena, entry, "collision", worst.worst * bench->size);
-    concern_t concern = {"clip_collides", label, .fix = "shorten the part's travel in that clip, or correct its pivot", .located = true};
+    concern_t concern = {"clip_collides", label, .fix = "shorten the part's travel in that clip, or correct its pivot",
+                         .located = true};
     if (!concern_grade(&concern, worst.worst, CUT))
         return;
     pose_play(&pose, clip, worst.time);
@@ -223,7 +233,9 @@ void examine_machine(examiner_t *examiner)
 {
     arena_t *scratch = examiner->scratch;
     const document_t *document = examiner->document;
-    const bench_t bench = {examiner, tree_of(scratch, document), find_owners(examiner),
+    const bench_t bench = {examiner,
+                           tree_of(scratch, document),
+                           find_owners(examiner),
                            deformer_create(scratch, document, &examiner->gathered),
                            NEW(scratch, vec3, examiner->gathered.soup.point_count),
                            surface_weld(scratch, &examiner->gathered.soup).size};

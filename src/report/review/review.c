@@ -1,5 +1,5 @@
-#include "body/plan_names.h"
 #include "base/text.h"
+#include "body/plan_names.h"
 #include "report/review/examiner.h"
 
 #include <ctype.h>
@@ -69,10 +69,11 @@ static void judge_skin_whole(examiner_t *examiner)
     for (int i = 0; i < examiner->review.concerns.count; i++)
         count += examiner->review.concerns.items[i].status >= STATUS_REVISE;
     if (count > MOST_REVISIONS && !examiner->options->given)
-        examiner_raise(examiner, (concern_t){"rig_unsound", NULL,
-                                             arena_format(examiner->arena, "the skin has %d faults that need mending", count),
-                                             examiner_command(examiner, "rig", ""), STATUS_REJECT, (float)count,
-                                             MOST_REVISIONS, .trial = -1});
+        examiner_raise(examiner,
+                       (concern_t){"rig_unsound", NULL,
+                                   arena_format(examiner->arena, "the skin has %d faults that need mending", count),
+                                   examiner_command(examiner, "rig", ""), STATUS_REJECT, (float)count, MOST_REVISIONS,
+                                   .trial = -1});
 }
 
 // The mesh is judged by the checklist, and by how it took the throwaway rig.
@@ -81,24 +82,39 @@ static void advise(examiner_t *examiner)
     review_t *review = &examiner->review;
     const verdict_t verdict = review->checklist->verdict;
     const status_t moved = concerns_status(&review->concerns);
-    concern_t concern = {"no_rig", .trial = -1};
+    concern_t concern;
     if (verdict == VERDICT_REGENERATE) {
         review->advice = ADVICE_REGENERATE;
-        concern = (concern_t){"no_rig", NULL, "the model has no rig, and its mesh is too broken to be worth one",
-                              "generate it again; 'sinew inspect' lists its faults", STATUS_REJECT, .trial = -1};
+        concern = (concern_t){"no_rig",
+                              NULL,
+                              "the model has no rig, and its mesh is too broken to be worth one",
+                              "generate it again; 'sinew inspect' lists its faults",
+                              STATUS_REJECT,
+                              .trial = -1};
     } else if (moved == STATUS_REJECT) {
         review->advice = ADVICE_STATIC_PROP;
-        concern = (concern_t){"no_rig", NULL, "the model has no rig, and falls apart on a throwaway one",
-                              "use it as a static prop, or generate it again with its limbs held apart", STATUS_REJECT,
+        concern = (concern_t){"no_rig",
+                              NULL,
+                              "the model has no rig, and falls apart on a throwaway one",
+                              "use it as a static prop, or generate it again with its limbs held apart",
+                              STATUS_REJECT,
                               .trial = -1};
     } else if (verdict == VERDICT_RETOPOLOGISE || moved == STATUS_REVISE) {
         review->advice = ADVICE_RETOPOLOGISE;
-        concern = (concern_t){"no_rig", NULL, "the model has no rig, and its mesh should be rebuilt before it gets one",
-                              examiner_command(examiner, "retopo", ""), STATUS_REVISE, .trial = -1};
+        concern = (concern_t){"no_rig",
+                              NULL,
+                              "the model has no rig, and its mesh should be rebuilt before it gets one",
+                              examiner_command(examiner, "retopo", ""),
+                              STATUS_REVISE,
+                              .trial = -1};
     } else {
         review->advice = ADVICE_RIG;
-        concern = (concern_t){"no_rig", NULL, "the model has no rig, but moves well enough on a throwaway one",
-                              examiner_command(examiner, "rig", ""), STATUS_CONDITIONAL, .trial = -1};
+        concern = (concern_t){"no_rig",
+                              NULL,
+                              "the model has no rig, but moves well enough on a throwaway one",
+                              examiner_command(examiner, "rig", ""),
+                              STATUS_CONDITIONAL,
+                              .trial = -1};
     }
     examiner_raise(examiner, concern);
 }
@@ -114,9 +130,10 @@ static void judge_by_checklist(examiner_t *examiner)
             continue;
         for (int i = 0; i < check->triangle_count; i++)
             examiner_mark(examiner, 0, check->triangles[i]);
-        examiner_raise(examiner, (concern_t){check->id, check->place, check->message, check->fix, STATUSES[check->weight],
-                                             (float)check->count, .located = check->point_count > 0,
-                                             .point = check->point_count ? check->points[0] : v3(0, 0, 0)});
+        examiner_raise(examiner,
+                       (concern_t){check->id, check->place, check->message, check->fix, STATUSES[check->weight],
+                                   (float)check->count, .located = check->point_count > 0,
+                                   .point = check->point_count ? check->points[0] : v3(0, 0, 0)});
     }
     if (examiner->review.kind == KIND_STATIC)
         examiner->review.advice = checklist->verdict == VERDICT_REGENERATE ? ADVICE_REGENERATE : ADVICE_STATIC_PROP;
@@ -153,7 +170,11 @@ static void examine_mesh(examiner_t *examiner)
 review_t review_make(arena_t *arena, const document_t *document, const review_options_t *options)
 {
     arena_t *scratch = arena_open(arena);
-    examiner_t examiner = {arena, scratch, document, options, .rig = recover_rig(scratch, document),
+    examiner_t examiner = {arena,
+                           scratch,
+                           document,
+                           options,
+                           .rig = recover_rig(scratch, document),
                            .review = {document, KIND_DEFORMING, .figures = json_new_object(arena)}};
     review_t *review = &examiner.review;
     for (const char *const *key = (const char *[]){"poses", "parts", "clips", "transitions", NULL}; *key; key++)

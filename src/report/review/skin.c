@@ -9,8 +9,8 @@
 #include <stdio.h>
 
 enum { POSES_AT_ONCE = 8 };
-static const float CLOSE_UP = 0.13f;     // in sizes: the radius that is shown round a pose's focus
-static const float LEAST_SKIN = 0.2f;    // of its twin's, for a limb to count as bound
+static const float CLOSE_UP = 0.13f;  // in sizes: the radius that is shown round a pose's focus
+static const float LEAST_SKIN = 0.2f; // of its twin's, for a limb to count as bound
 static const grades_t STRAY = {0.03f, 0.08f, 0}, OFF_CREASE = {0.07f, 0.11f, 0}, OFF_TWIN = {0.03f, 0.06f, 0};
 static const grades_t OFF_BEASTS_CREASE = {0.12f, 0.2f, 0}; // much of its thigh is inside its body
 
@@ -22,23 +22,73 @@ static const struct {
     grades_t grades;
     const char *command, *options, *otherwise;
 } STRAINS[STRAIN_KINDS] = {
-    [STRAIN_VOLUME] = {"lost_volume", "lost_volume", "loses", " of its volume", false, {0.35f, 0.65f, 0},
-                       "skin", "", "add a corrective shape there"},
-    [STRAIN_PINCH] = {"pinching", "pinching", "is crushed over", " of its skin", false, {0.2f, 0.4f, 0},
-                      "skin", "", "add edge loops there"},
-    [STRAIN_TEAR] = {"seam_tears", "tear", "tears open by", " at a seam", true, {0.003f, 0.01f, 0},
-                     "skin", "", "give both sides of the seam the same weights"},
-    [STRAIN_STRETCH] = {"stretch", "stretch", "is drawn out to over three times its length on", " of its skin", false, {0.15f, 0.35f, 0.8f},
-                        "skin", "", "widen the blend of weights there"},
-    [STRAIN_TEXTURE] = {"texture_stretch", "texture_stretch", "smears its texture over", " of its skin", false, {0.15f, 0, 0},
-                        "skin", "", "widen the blend of weights there"},
-    [STRAIN_CROSSING] = {"self_intersection", "self_intersection", "passes through other skin along", "", true, {1.5f, 0, 0},
-                         "skin", "", "give the layers there the same weights"},
-    [STRAIN_DRAG] = {"stray_influence", "drag", "is dragged out by", "", true, {0.06f, 0.15f, 0},
-                     "skin", "", "paint that weight away; if the two are fused, 'sinew repair' parts them"},
+    [STRAIN_VOLUME] = {"lost_volume",
+                       "lost_volume",
+                       "loses",
+                       " of its volume",
+                       false,
+                       {0.35f, 0.65f, 0},
+                       "skin",
+                       "",
+                       "add a corrective shape there"},
+    [STRAIN_PINCH] = {"pinching",
+                      "pinching",
+                      "is crushed over",
+                      " of its skin",
+                      false,
+                      {0.2f, 0.4f, 0},
+                      "skin",
+                      "",
+                      "add edge loops there"},
+    [STRAIN_TEAR] = {"seam_tears",
+                     "tear",
+                     "tears open by",
+                     " at a seam",
+                     true,
+                     {0.003f, 0.01f, 0},
+                     "skin",
+                     "",
+                     "give both sides of the seam the same weights"},
+    [STRAIN_STRETCH] = {"stretch",
+                        "stretch",
+                        "is drawn out to over three times its length on",
+                        " of its skin",
+                        false,
+                        {0.15f, 0.35f, 0.8f},
+                        "skin",
+                        "",
+                        "widen the blend of weights there"},
+    [STRAIN_TEXTURE] = {"texture_stretch",
+                        "texture_stretch",
+                        "smears its texture over",
+                        " of its skin",
+                        false,
+                        {0.15f, 0, 0},
+                        "skin",
+                        "",
+                        "widen the blend of weights there"},
+    [STRAIN_CROSSING] = {"self_intersection",
+                         "self_intersection",
+                         "passes through other skin along",
+                         "",
+                         true,
+                         {1.5f, 0, 0},
+                         "skin",
+                         "",
+                         "give the layers there the same weights"},
+    [STRAIN_DRAG] = {"stray_influence",
+                     "drag",
+                     "is dragged out by",
+                     "",
+                     true,
+                     {0.06f, 0.15f, 0},
+                     "skin",
+                     "",
+                     "paint that weight away; if the two are fused, 'sinew repair' parts them"},
 };
 
-static const char *fix_words(const examiner_t *examiner, const char *command, const char *options, const char *otherwise)
+static const char *fix_words(const examiner_t *examiner, const char *command, const char *options,
+                             const char *otherwise)
 {
     if (examiner->options->given)
         return "it was tried on a throwaway rig, so follow the advice for the mesh";
@@ -53,9 +103,10 @@ static void check_strays(examiner_t *examiner, const regions_t *regions)
         if (!concern_grade(&concern, stray->pull, STRAY))
             continue;
         concern.place = examiner_bone(examiner, stray->host);
-        concern.message = arena_format(
-            examiner->arena, "skin on the %s follows the %s, %s away", concern.place, examiner_bone(examiner, stray->bone),
-            length_words(examiner->scratch, bone_distance(regions->puppet, stray->bone, concern.point)));
+        concern.message =
+            arena_format(examiner->arena, "skin on the %s follows the %s, %s away", concern.place,
+                         examiner_bone(examiner, stray->bone),
+                         length_words(examiner->scratch, bone_distance(regions->puppet, stray->bone, concern.point)));
         concern.fix = fix_words(examiner, "skin", "", "paint that weight away");
         for (int i = 0; i < stray->triangles.count; i++)
             examiner_mark(examiner, concern.trial, stray->triangles.items[i]);
@@ -130,7 +181,8 @@ static const char *strain_message(const examiner_t *examiner, const attempt_t *a
                                                  : arena_format(scratch, "%.0f%%", 100 * lesser(strain.amount, 1));
     const int stranger = attempt->regions->patches[strain.triangle].stranger;
     if (kind == STRAIN_DRAG)
-        return arena_format(examiner->arena, "skin that the %s shares with the rest of the body is dragged out by %s %s",
+        return arena_format(examiner->arena,
+                            "skin that the %s shares with the rest of the body is dragged out by %s %s",
                             examiner_bone(examiner, stranger), amount, attempt->pose->title);
     return arena_format(examiner->arena, "the %s %s %s%s %s", place, STRAINS[kind].words, amount, STRAINS[kind].after,
                         attempt->pose->title);
@@ -148,7 +200,8 @@ static void judge_strain(examiner_t *examiner, const attempt_t *attempt, int tri
     concern.message = strain_message(examiner, attempt, kind, region, concern.place);
     concern.fix = fix_words(examiner, STRAINS[kind].command, STRAINS[kind].options, STRAINS[kind].otherwise);
     for (int k = 0; k < 3; k++)
-        concern.point = v3_step(concern.point, attempt->points[regions->soup.corners[3 * strain.triangle + k]], 1.0f / 3);
+        concern.point =
+            v3_step(concern.point, attempt->points[regions->soup.corners[3 * strain.triangle + k]], 1.0f / 3);
     for (int t = 0; t < regions->soup.triangle_count; t++)
         if (regions->patches[t].region == region && attempt->strains.kinds[t] & 1U << kind)
             examiner_mark(examiner, trial, t);
@@ -163,7 +216,8 @@ static void judge_attempt(examiner_t *examiner, const attempt_t *attempt)
     trial_t shown = {TRIAL_POSE, pose->name, pose->title, pose->pose, .yaw = pose->yaw};
     if (pose->focus >= 0) {
         const puppet_bone_t *bone = &puppet->bones[pose->focus];
-        shown.focus = point_out_of(&puppet->basis, bone_point(puppet, pose->posture, pose->focus, v3_lerp(bone->head, bone->tip, 0.5f)));
+        shown.focus = point_out_of(
+            &puppet->basis, bone_point(puppet, pose->posture, pose->focus, v3_lerp(bone->head, bone->tip, 0.5f)));
         shown.focus_radius = greater(CLOSE_UP * puppet->size, 2 * bone->radius);
     }
     const int trial = examiner_add_trial(examiner, shown);
@@ -189,7 +243,8 @@ static void try_poses(examiner_t *examiner, const regions_t *regions, const stre
         task_t tasks[POSES_AT_ONCE];
         const int count = clamp_int(poses->count - first, 0, POSES_AT_ONCE);
         for (int i = 0; i < count; i++) {
-            attempts[i] = (attempt_t){regions, &poses->items[first + i], .points = NEW(scratch, vec3, regions->soup.point_count)};
+            attempts[i] =
+                (attempt_t){regions, &poses->items[first + i], .points = NEW(scratch, vec3, regions->soup.point_count)};
             deform_points(deformer, &attempts[i].pose->pose, attempts[i].points);
             tasks[i] = (task_t){measure_attempt, &attempts[i]};
         }

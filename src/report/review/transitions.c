@@ -70,7 +70,8 @@ static flaw_t breach_of(const fading_t *fading, const posture_t *posture)
 }
 
 // Halfway through the fade. Only what neither clip does by itself is laid to it.
-static void try_fade(const fading_t *fading, const posture_t *from, const posture_t *to, flaw_t *sinking, flaw_t *wrench)
+static void try_fade(const fading_t *fading, const posture_t *from, const posture_t *to, flaw_t *sinking,
+                     flaw_t *wrench)
 {
     const puppet_t *puppet = &fading->examiner->puppet;
     posture_blend(puppet, from, to, 0.5f, fading->blend.postures);
@@ -84,8 +85,9 @@ static void try_fade(const fading_t *fading, const posture_t *from, const postur
 static void raise_fade(examiner_t *examiner, const clip_sketch_t *from, const clip_sketch_t *to, concern_t concern,
                        flaw_t flaw, const char *words)
 {
-    concern.message = arena_format(examiner->arena, "when '%s' cuts into '%s' at %s, a cross-fade takes the %s %s", to->label,
-                                   from->label, time_words(examiner->scratch, flaw.time), examiner_bone(examiner, flaw.bone), words);
+    concern.message =
+        arena_format(examiner->arena, "when '%s' cuts into '%s' at %s, a cross-fade takes the %s %s", to->label,
+                     from->label, time_words(examiner->scratch, flaw.time), examiner_bone(examiner, flaw.bone), words);
     concern.fix = "keep the fade short, or do not let the game interrupt the clip there";
     raise_in_clip(examiner, from, concern, flaw.bone, flaw.time);
 }
@@ -116,7 +118,8 @@ static void check_interruption(const fading_t *fading, const clip_sketch_t *from
     json_put_float(arena, entry, "past_limits", worst[1].worst / DEGREE);
     concern_t concern = {.code = "interruption_breaks"};
     if (concern_grade(&concern, worst[1].worst / DEGREE, WRENCH))
-        raise_fade(examiner, from, to, concern, worst[1], arena_format(arena, "%.0f degrees past its limit", concern.amount));
+        raise_fade(examiner, from, to, concern, worst[1],
+                   arena_format(arena, "%.0f degrees past its limit", concern.amount));
     else if (concern_grade(&concern, worst[0].worst / examiner->puppet.size, SINKING))
         raise_fade(examiner, from, to, concern, worst[0],
                    arena_format(arena, "%s under the ground", length_words(arena, worst[0].worst)));

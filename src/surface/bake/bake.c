@@ -132,7 +132,7 @@ document_t *document_bake(arena_t *arena, const document_t *model, const documen
     const bool casts = !options->same_shape || !options->no_occlusion;
     const rays_t *rays = casts ? rays_build(scratch, &high.framed.gathered.soup) : NULL;
     const cage_t cage = options->same_shape ? (cage_t){0} : bake_cage_of(scratch, &low, &high, rays);
-    if (!options->lines_up)
+    if (!options->lines_up && !options->same_shape)
         check_alignment(scratch, &cage, findings);
     const texels_t texels = texels_of(scratch, &low, options->side ? options->side : USUAL_TEXTURE_SIDE);
     check_atlas(scratch, &texels, findings);

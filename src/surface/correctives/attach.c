@@ -95,7 +95,8 @@ static const float *new_weights(arena_t *arena, const morph_plan_t *plan, const 
     return weights;
 }
 
-static void name_targets(arena_t *arena, const flesh_t *flesh, const morph_plan_t *plan, const mesh_t *old, mesh_t *mesh)
+static void name_targets(arena_t *arena, const flesh_t *flesh, const morph_plan_t *plan, const mesh_t *old,
+                         mesh_t *mesh)
 {
     const char **names = NEW(arena, const char *, mesh->target_count);
     for (int k = 0; k < plan->kept.count; k++)
@@ -136,7 +137,8 @@ document_t *document_with_correctives(arena_t *arena, const flesh_t *flesh, corr
     document_t *result = document_derive(arena, flesh->document);
     const tree_t tree = tree_of(scratch, flesh->document);
     int *users = mesh_users(scratch, flesh->document);
-    for (const span_t *span = flesh->gathered.spans; span < flesh->gathered.spans + flesh->gathered.span_count; span++) {
+    for (const span_t *span = flesh->gathered.spans; span < flesh->gathered.spans + flesh->gathered.span_count;
+         span++) {
         if (span->primitive > 0)
             continue;
         const mesh_t *mesh = &flesh->document->meshes.items[span->mesh];

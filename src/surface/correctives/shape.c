@@ -33,7 +33,8 @@ static float *shares_of(arena_t *arena, const flesh_t *flesh, int bone)
         carried[flesh->puppet.bones[b].joint] = true;
     const rig_weights_t weights = flesh->weights;
     float *shares = NEW(arena, float, flesh->gathered.soup.point_count);
-    for (const span_t *span = flesh->gathered.spans; span < flesh->gathered.spans + flesh->gathered.span_count; span++) {
+    for (const span_t *span = flesh->gathered.spans; span < flesh->gathered.spans + flesh->gathered.span_count;
+         span++) {
         const int count = flesh->document->nodes.items[span->node].skin >= 0 ? span->point_count : 0;
         for (int p = span->first_point; p < span->first_point + count; p++) {
             float own = 0, all = 0;
@@ -62,7 +63,8 @@ typedef struct {
 
 static vec3 nearest_on_bones(const hinge_t *hinge, vec3 point)
 {
-    const vec3 a = segment_nearest(point, hinge->root, hinge->joint), b = segment_nearest(point, hinge->joint, hinge->tip);
+    const vec3 a = segment_nearest(point, hinge->root, hinge->joint),
+               b = segment_nearest(point, hinge->joint, hinge->tip);
     return v3_distance_squared(point, a) < v3_distance_squared(point, b) ? a : b;
 }
 
@@ -142,7 +144,8 @@ static spiral_t chord_of(spiral_t turn, float share)
     return (spiral_t){lerp(1, turn.re, share), share * turn.im};
 }
 
-// The shift at rest that skinning takes to the corrected place. An effort of 1 reaches the arc, and 2 the fullest swell.
+// The shift at rest that skinning takes to the corrected place. An effort of 1 reaches the arc, and 2 the fullest
+// swell.
 static vec3 shift_for(const sample_t *sample, vec3 axis, spiral_t turn, float effort)
 {
     const spiral_t chord = chord_of(turn, sample->share);

@@ -2,6 +2,8 @@
 
 #include "geom/edges.h"
 
+#include <assert.h>
+
 // Where a limb leaves the body, in lengths of its first bone. A beast's thigh lies in its flank, and so does anyone's
 // lie against the belly.
 #define ARMPIT 0.2f
@@ -54,6 +56,7 @@ static void take_points(hide_t *hide, rig_weights_t weights)
     for (int p = 0; p < hide->first.point_count; p++)
         PUSH(hide->arena, hide->points, {.place = hide->first.points[p], .kin = p});
     for (int v = 0; v < hide->first.source_count; v++) {
+        assert(hide->points.items);
         blend_t *blend = &hide->points.items[hide->first.point_of[v]].weights;
         blend->count = 0;
         for (size_t slot = (size_t)v * weights.width; slot < (size_t)(v + 1) * weights.width; slot++)

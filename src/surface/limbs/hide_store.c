@@ -4,6 +4,8 @@
 #include "geom/nearest.h"
 #include "skin/rows.h"
 
+#include <assert.h>
+
 #define SWATCH 0.03f // in sizes of the model: a patch's points this far from their donor take half of its extent
 #define SAME_PLACE 1e-4f
 
@@ -189,6 +191,7 @@ document_t *hide_store_weights(arena_t *arena, const document_t *document, const
         const vec3 place = surface_from_world(&hide->first, gathered.soup.points[v]);
         const nearest_t nearest = nearest_find(tree, place);
         const int corner = nearest.shares[0] > 0.5f ? 0 : 2 - (nearest.shares[1] > 0.5f);
+        assert(changed.corners);
         const hide_point_t *point = &hide->points.items[changed.corners[3 * nearest.triangle + corner]];
         if (point->reweighted && v3_distance(point->place, place) < SAME_PLACE)
             row_write(&weights, v, &point->weights, influences);

@@ -114,8 +114,8 @@ static int loops_at(const cutting_t *cutting, const site_t *site, int joint)
                 }
                 PUSH(scratch, corners, numbers[point] - 1);
             }
-    const surface_t surface = {points.items, corners.items, points.count, corners.count / 3,
-                               points.count, .size = cutting->size};
+    const surface_t surface = {points.items,      corners.items, points.count,
+                               corners.count / 3, points.count,  .size = cutting->size};
     const loop_counts_t counts = count_joint_loops(scratch, &surface, cutting->skeleton);
     int loops = -1;
     for (int i = 0; i < counts.count; i++)

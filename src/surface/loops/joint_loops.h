@@ -5,9 +5,9 @@
 #include "doc/document.h"
 
 typedef struct {
-    int loops;         // that were cut
-    int faces, quads;  // of the chosen objects, afterwards
-    float regular;     // the share of their points that have four edges
+    int loops;        // that were cut
+    int faces, quads; // of the chosen objects, afterwards
+    float regular;    // the share of their points that have four edges
 } loop_figures_t;
 
 // Elbows and knees come to have three loops, and other joints one, where the limb stands free. Only `chosen` nodes (an

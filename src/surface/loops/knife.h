@@ -4,6 +4,8 @@
 #include "doc/rework.h"
 #include "geom/key_table.h"
 
+#include <assert.h>
+
 // What the knife knows of a face, beside the rework's own.
 typedef struct {
     int first_triangle, triangle_count; // of the soup, that the uncut face had
@@ -47,6 +49,7 @@ void knife_cut(knife_t *knife, face_list_t faces, const notches_t *notches);
 static inline int face_point(const knife_t *knife, int face, int k)
 {
     const work_face_t *own = &knife->rework.faces.items[face];
+    assert(own->size >= 3);
     return knife->points.items[knife->rework.corners.items[own->first_corner + k % own->size].point].weld;
 }
 

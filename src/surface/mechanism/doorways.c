@@ -117,7 +117,8 @@ void find_doorway(assembly_t *assembly, const cells_t *cells)
     if (!find_leaf(wall, &back, &front))
         return;
     const float inset = (front - back) / 2;
-    vec3 pivot = v3(0, cells->origin.y + CELL * (float)wall->tops[(wall->first + wall->last) / 2] / 2, 0);
+    const int middle = (wall->first + wall->last) / 2;
+    vec3 pivot = v3(0, cells->origin.y + CELL * (float)wall->tops[middle] / 2, 0);
     pivot.at[through] = back + inset;
     pivot.at[along] = cells->origin.at[along] + (handle_is_first(wall) ? CELL * (float)(wall->last + 1) - inset
                                                                        : CELL * (float)wall->first + inset);

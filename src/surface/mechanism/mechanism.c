@@ -1,6 +1,8 @@
 #include "base/text.h"
 #include "surface/mechanism/finders.h"
 
+#include <assert.h>
+
 static const float APART = 0.03f; // like parts this far apart are told apart by where they are
 
 // A word for where a part lies among those of its kind along a direction, or "" if they all lie level.
@@ -34,6 +36,7 @@ static const char *part_name(arena_t *arena, const assembly_t *assembly, const m
                              const mechanism_t *named)
 {
     const moving_part_t *found = &assembly->parts.items[part];
+    assert(found->seed < 0 || hints->seeds);
     const char *stem = found->seed >= 0 ? hints->seeds[found->seed].name : NULL;
     if (!stem && found->object >= 0 && found->object < hints->object_count)
         stem = hints->objects[found->object].name;

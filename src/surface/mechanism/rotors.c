@@ -263,7 +263,7 @@ static void find_built_rotor(assembly_t *assembly, const cells_t *cells, outline
                 PUSH(scratch, places, point_within(&assembly->surface, t, n));
         }
     }
-    if (triangles.count) {
+    if (places.count) {
         const piece_t blades = piece_of_triangles(assembly, triangles.items, triangles.count);
         vec3 axis = piece_spread(assembly, &blades).axes[2];
         if (v3_dot(axis, v3_sub(blades.centre, assembly->pieces[0].centre)) < 0)

@@ -3,6 +3,8 @@
 #include "doc/polygon.h"
 #include "geom/edges.h"
 
+#include <assert.h>
+
 #define NEARLY_CLOSED 0.2f // the gap, as a share of its length, of a cut that runs into an opening and is still capped
 #define FACING (-0.5f)     // the cosine between two rims' normals under which they may be the two edges of one wall
 #define STAR_SHAPED 0.9f   // the share of a fan's area that must face one way
@@ -92,6 +94,7 @@ static rims_t trace_rims(arena_t *arena, const partition_t *partition)
         }
         if (welded[last] != start)
             PUSH(arena, corners, last);
+        assert(corners.items);
         rim_t rim = {corners.items, corners.count, part, .closed = welded[last] == start};
         if (measure_rim(partition, &rim))
             PUSH(arena, rims, rim);

@@ -42,7 +42,7 @@ static fans_t list_shares(detaching_t *work, const rework_t *rework)
         const int part = work->partition->part_of[rework->corners.items[face->first_corner].origin.triangle];
         const int object = work->partition->gathered.spans[face->span].node;
         share_of[f] = key_table_number(&table, (uint64_t)part << 32U | (uint64_t)object);
-        if (share_of[f] == work->shares.count)
+        if (!work->shares.items || share_of[f] == work->shares.count)
             PUSH(work->scratch, work->shares, {part, object, -1, 0});
         work->shares.items[share_of[f]].faces++;
     }

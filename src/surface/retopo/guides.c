@@ -92,6 +92,10 @@ guides_t guides_of(arena_t *arena, const surface_t *surface, const skeleton_t *s
 {
     guides_t guides = {0};
     const joint_t *joints = skeleton->joints.items;
+    // Loops never cross, and the first is cut first. A neck's can lie elsewhere, but a mouth's cannot.
+    add_feature(arena, &guides, surface, skeleton, &face->left_eye);
+    add_feature(arena, &guides, surface, skeleton, &face->right_eye);
+    add_feature(arena, &guides, surface, skeleton, &face->mouth);
     for (joint_kind_t kind = JOINT_HINGE; kind < JOINT_OTHER; kind++)
         for (int j = 0; j < skeleton->joints.count; j++)
             if (is_bone(&joints[j]) && kind_of(joints[j].role) == kind)
@@ -106,8 +110,5 @@ guides_t guides_of(arena_t *arena, const surface_t *surface, const skeleton_t *s
         PUSH(arena, guides.bones, {from, to, role.part == PART_SPINE || (kind_of(role) != JOINT_OTHER && !is_palm)});
         add_zone(arena, &guides, role, from, to);
     }
-    add_feature(arena, &guides, surface, skeleton, &face->left_eye);
-    add_feature(arena, &guides, surface, skeleton, &face->right_eye);
-    add_feature(arena, &guides, surface, skeleton, &face->mouth);
     return guides;
 }

@@ -4,6 +4,8 @@
 #include "geom/key_table.h"
 #include "geom/nearest.h"
 
+#include <assert.h>
+
 // In model sizes.
 static const float ON_PLANE = 2e-5f;
 static const float MOST_MEAN_MISS = 0.001f, MOST_MISS = 0.008f; // of an object's image from the object
@@ -138,6 +140,7 @@ static int cut_edge(halving_t *halving, int above, int below)
 {
     const int point = halving->first_cut + key_table_number(&halving->cuts, (uint64_t)above << 32U | (uint64_t)below);
     const float share = halving->heights[above] / (halving->heights[above] - halving->heights[below]);
+    assert(halving->half.points.items);
     if (point == halving->half.points.count)
         PUSH(halving->arena, halving->half.points,
              v3_lerp(halving->half.points.items[above], halving->half.points.items[below], share));

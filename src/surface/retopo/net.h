@@ -127,9 +127,11 @@ static inline int side_around(const net_t *net, int side, int first)
     return next == first ? -1 : next;
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `name` is declared
 #define EACH_SIDE(name, net, knot)                                                                                     \
     for (int name = (net)->knots.items[knot].side; (name) >= 0;                                                        \
          (name) = side_around(net, name, (net)->knots.items[knot].side))
+// NOLINTEND(bugprone-macro-parentheses)
 
 int net_find_side(const net_t *net, int from, int to); // or -1
 int net_valence(const net_t *net, int knot);

@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 
+#include <assert.h>
+
 enum { MOST_COMPARED = 32, MOST_FAN = 256 };                                // bound the work at the hub of a fan
 static const float SAME_UV = 1e-5f, SAME_COLOR = 0.02f, SAME_NORMAL = 0.4f; // in each component
 
@@ -53,6 +55,7 @@ seams_t seams_of(arena_t *arena, const document_t *document, const gathered_t *g
             const vertex_t vertex = {span_primitive(document, span), soup->corners[c] - span->first_point};
             int *newest = &latest[surface.point_of[soup->corners[c]]], look = *newest;
             for (int tried = 1; look; tried++) {
+                assert(known.items);
                 const vertex_t other = known.items[look - 1].vertex;
                 if ((other.primitive == vertex.primitive && other.vertex == vertex.vertex) || look_alike(vertex, other))
                     break;
