@@ -63,7 +63,8 @@ def test_a_hinge_gets_its_volume_back_in_an_engine_and_nothing_changes_at_rest(s
     assert shape["angle"] == 120 and abs(before[0] - after[0]).max() == 0
     lost, left = ([volume(each[0]) - volume(bent) for bent in each[1:]] for each in (before, after))
     assert lost[1] == pytest.approx(shape["lost"], rel=0.02) and lost[1] > 1e-5
-    assert abs(left[1]) < 0.1 * lost[1] and abs(left[0]) < 0.1 * lost[1]
+    assert lost[1] - left[1] == pytest.approx(shape["restored"], rel=0.02)
+    assert max(map(abs, left)) < (0.5 if hard else 0.1) * lost[1]  # with no blend of weights, it can only swell
 
 
 def test_the_file_says_what_drives_each_shape_and_the_keys_follow_that(shop, rigged):

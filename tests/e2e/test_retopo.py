@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from collections import Counter
 
 import numpy as np
@@ -11,8 +12,11 @@ from scipy.spatial import cKDTree
 import atlases
 import props
 import solids
-from driver import run
+from driver import ROOT, run
 from glb import Glb
+
+sys.path.append(str(ROOT / "bench"))
+import retopo  # noqa: E402
 
 FEW = ("--faces", 1500)
 SMALL = ("--texture-size", 256)
@@ -118,7 +122,8 @@ def test_a_hinted_mouth_is_ringed(shop, source):
     mouth, hints = middle[middle[:, 2].argmax()] * [0, 1, 1], shop.new_path(".json")
     hints.write_text(json.dumps({"version": 1, "face": {"mouth": {"position": mouth.tolist(), "width": 0.06}}}))
     points, quads = polygons(shop, shop.call("retopo", source, "--faces", 3000, "--no-bake", "--hints", hints))
-    near = [points[loop] - mouth for loop in closed_loops(quads) if abs(points[loop] - mouth).max() < 0.06]
+    loops = retopo.closed_loops(retopo.Mesh(points, quads.tolist()))  # which may go through poles, as a face's do
+    near = [loop - mouth for loop in loops if abs(loop - mouth).max() < 0.06]
     assert any((loop.min(0)[:2] < -0.01).all() and (loop.max(0)[:2] > 0.01).all() for loop in near)
 
 
