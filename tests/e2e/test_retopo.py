@@ -2,7 +2,6 @@
 
 import json
 import re
-import sys
 from collections import Counter
 
 import numpy as np
@@ -12,11 +11,8 @@ from scipy.spatial import cKDTree
 import atlases
 import props
 import solids
-from driver import ROOT, run
+from driver import run
 from glb import Glb
-
-sys.path.append(str(ROOT / "bench"))
-import retopo  # noqa: E402
 
 FEW = ("--faces", 1500)
 SMALL = ("--texture-size", 256)
@@ -116,15 +112,25 @@ def test_threads_do_not_change_the_result(shop, rebuilt):
     assert again.binary == rebuilt.binary
 
 
-def test_a_hinted_mouth_is_ringed(shop, source):
+def test_a_hinted_mouth_is_ringed(shop, source, rebuilt):
     head, points = source.place("head"), source.points()
     middle = points[(abs(points[:, 0]) < 0.02) & (abs(points[:, 1] - head[1] - 0.01) < 0.015)]
     mouth, hints = middle[middle[:, 2].argmax()] * [0, 1, 1], shop.new_path(".json")
     hints.write_text(json.dumps({"version": 1, "face": {"mouth": {"position": mouth.tolist(), "width": 0.06}}}))
-    points, quads = polygons(shop, shop.call("retopo", source, "--faces", 3000, "--no-bake", "--hints", hints))
-    loops = retopo.closed_loops(retopo.Mesh(points, quads.tolist()))  # which may go through poles, as a face's do
-    near = [loop - mouth for loop in loops if abs(loop - mouth).max() < 0.06]
-    assert any((loop.min(0)[:2] < -0.01).all() and (loop.max(0)[:2] > 0.01).all() for loop in near)
+
+    def is_ringed(model):
+        """Whether edges lead all round the mouth, close to its oval."""
+        points, quads = polygons(shop, model)
+        flat = (points - mouth)[:, :2] / [0.039, 0.0234] @ [1, 1j]
+        band = set(np.flatnonzero((abs(abs(flat) - 0.9) < 0.25) & (points[:, 2] > mouth[2] - 0.05)))
+        onward = {(quad[k - 1], quad[k]) for quad in quads.tolist() for k in range(4)
+                  if {quad[k - 1], quad[k]} <= band and 0 < np.angle(flat[quad[k]] / flat[quad[k - 1]]) < 0.8}
+        for _ in band:  # dead ends drop out, and only a way round is left
+            onward = {edge for edge in onward if edge[1] in {start for start, _ in onward}}
+        return bool(onward)
+
+    assert is_ringed(shop.call("retopo", source, "--faces", 3000, "--no-bake", "--hints", hints))
+    assert not is_ringed(rebuilt)
 
 
 def test_a_prop_keeps_its_corners_and_flat_faces(shop):
