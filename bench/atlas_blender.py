@@ -29,7 +29,7 @@ def load(path: str) -> Any:
     whole.modifiers.clear()
     bpy.ops.object.mode_set(mode="EDIT")
     bpy.ops.mesh.select_all(action="SELECT")
-    bpy.ops.mesh.remove_doubles(threshold=1e-5 * max(max(map(abs, corner)) for corner in whole.bound_box))
+    bpy.ops.mesh.remove_doubles(threshold=1e-5 * max(abs(value) for corner in whole.bound_box for value in corner))
     bpy.ops.object.mode_set(mode="OBJECT")
     return whole
 

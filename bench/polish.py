@@ -45,7 +45,7 @@ def main() -> None:
         for model in models:
             print(Path(model).name)
             sizes = []
-            for when, extra in (("before", untouched), ("after", [])):
+            for when, extra in {"before": untouched, "after": []}.items():
                 output = Path(folder, when + ".glb")
                 sizes.append(
                     sum(c["after"]["key_bytes"] for c in polish(sinew, model, output, options + extra)["clips"])

@@ -3,7 +3,8 @@
 
 Every figure is taken from the OBJ files, not from what the tools say. Distances are in % of the model's size: `mean` is
 the average of both directions, and `worst` is from the source. Joints are those that `sinew rig` finds in the source.
-`kept` is the share of the volume round an elbow or a knee that is left at 90 degrees, with the source's weights.
+A joint is `free` if its limb stands clear of the body there, so that a loop can ring it. `kept` is the median share of
+the volume round a free elbow or knee that is left at 90 degrees, with the source's weights.
 """
 
 from __future__ import annotations
@@ -19,6 +20,8 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from scipy.sparse import coo_matrix
+from scipy.sparse.csgraph import connected_components, depth_first_order
 from scipy.spatial import cKDTree
 from scipy.spatial.transform import Rotation
 
@@ -32,6 +35,7 @@ FUSED = [
 ]
 PEER_SIZE = 100  # Blender refuses a mesh that has an edge under 0.0001 long
 SAMPLES = 6000
+JOINT_COUNTS = ("hinges", "roots", "free hinges", "free roots")
 
 
 @dataclass
@@ -125,6 +129,28 @@ def count_loops(loops: list[Any], at: Any, axis: Any, low: float, high: float, r
     return count
 
 
+def is_free(source: Mesh, at: Any, axis: Any, low: float, high: float, reach: float) -> bool:
+    """Whether some plane within the stretch cuts a ring from the limb alone. A dog's hip lies inside its body."""
+    triangles, count = source.triangles(), len(source.points)
+    for level in np.linspace(low, high, 7)[1:-1]:
+        heights = (source.points - at) @ axis - level
+        cut = triangles[np.ptp(np.sign(heights[triangles] + 1e-12), axis=1) > 0]
+        sides = np.sort(np.stack([cut, np.roll(cut, 1, axis=1)], axis=2), axis=2)
+        sides = sides[(heights[sides] + 1e-12).prod(axis=2) < 0]
+        edges, ends = np.unique(sides @ [count, 1], return_inverse=True)
+        a, b = np.divmod(edges, count)
+        points = (
+            source.points[a] + (source.points[b] - source.points[a]) * (heights[a] / (heights[a] - heights[b]))[:, None]
+        )
+        links = coo_matrix((np.ones(len(cut)), (ends[::2], ends[1::2])), shape=(len(edges), len(edges)))
+        pieces = connected_components(links, directed=False)[1]
+        for piece in np.unique(pieces):
+            order = depth_first_order(links, np.argmax(pieces == piece), directed=False, return_predecessors=False)
+            if count_loops([points[order]], at, axis, low, high, reach):
+                return True
+    return False
+
+
 def volume_kept(mesh: Mesh, rig: Any, joint: int, hinge: Any, radius: float) -> float:
     """Triangles that stay or turn whole about the joint keep the volume of their cones from it."""
     gaps, near = cKDTree(rig.points).query(mesh.points, 4)
@@ -139,21 +165,28 @@ def volume_kept(mesh: Mesh, rig: Any, joint: int, hinge: Any, radius: float) -> 
     return float(1 - lost / whole) if whole else float("nan")
 
 
-def measure_joints(mesh: Mesh, rig: Any, said: dict[str, Any]) -> dict[str, Any]:
+def measure_joints(mesh: Mesh, source: Mesh, rig: Any, said: dict[str, Any]) -> dict[str, Any]:
     joints = {joint["role"]: rig.names.index(joint["name"]) for joint in said["joints"]}
-    loops, hinges, roots, kept = closed_loops(mesh), [], [], []
+    loops = closed_loops(mesh)
+    found: dict[str, Any] = {key: [] for key in (*JOINT_COUNTS, "kept")}
     for limb in (role[:-3] for role in joints if role[:3] in ("arm", "leg") and role[6:] in (".left[2]", ".right[2]")):
         top, middle, end = (rig.joints[joints[f"{limb}[{k}]"]] for k in range(3))
         upper, lower = (float(np.linalg.norm(bone)) for bone in (middle - top, end - middle))
         axis = (middle - top) / upper + (end - middle) / lower
         axis /= np.linalg.norm(axis)
         reach = max(0.8 * upper, 0.8 * lower, 0.13 * rig.size)
-        hinges.append(count_loops(loops, middle, axis, -upper / 2, lower / 2, reach) >= 3)
-        roots.append(count_loops(loops, top, (middle - top) / upper, -0.25 * upper, 0.55 * upper, reach) >= 1)
+        root = (top, (middle - top) / upper, -0.25 * upper, 0.55 * upper, reach)
+        for key, least, site in (("roots", 1, root), ("hinges", 3, (middle, axis, -upper / 2, lower / 2, reach))):
+            found[key].append(count_loops(loops, *site) >= least)
+            if free := is_free(source, *site):
+                found[f"free {key}"].append(found[key][-1])
+        if not free:
+            continue
         hinge = np.cross(axis, said["forward"]) * (1 if limb.startswith("arm") else -1)
         hinge = hinge if np.linalg.norm(hinge) > 0.1 else np.cross(axis, said["up"])
-        kept.append(volume_kept(mesh, rig, joints[f"{limb}[1]"], hinge / np.linalg.norm(hinge), (upper + lower) / 4))
-    return {"hinges": hinges, "roots": roots, "kept": kept}
+        hinge /= np.linalg.norm(hinge)
+        found["kept"].append(volume_kept(mesh, rig, joints[f"{limb}[1]"], hinge, (upper + lower) / 4))
+    return found
 
 
 def measure(mesh: Mesh, source: Mesh, rig: Any, said: dict[str, Any], seconds: float) -> dict[str, Any]:
@@ -168,15 +201,15 @@ def measure(mesh: Mesh, source: Mesh, rig: Any, said: dict[str, Any], seconds: f
         "worst": 100 * back.max() / rig.size,
         "faults": mesh.faults(),
         "seconds": seconds,
-        **measure_joints(mesh, rig, said),
+        **measure_joints(mesh, source, rig, said),
     }
 
 
 def show(name: str, row: dict[str, Any]) -> None:
-    joints = " ".join(f"{key} {sum(row[key])}/{len(row[key])}" for key in ("hinges", "roots"))
+    joints = " ".join(f"{key} {sum(row[key])}/{len(row[key])}" for key in JOINT_COUNTS)
     print(
         f"{name:28}{row['faces']:6.0f} faces {row['quads']:4.0f}% quads {row['regular']:5.1f}% regular mean "
-        f"{row['mean']:.3f} worst {row['worst']:.2f} {joints} kept {np.nanmean(row['kept'] or [1]):.3f} "
+        f"{row['mean']:.3f} worst {row['worst']:.2f} {joints} kept {np.nanmedian(row['kept'] or [1]):.3f} "
         f"{row['seconds']:.1f} s open, non-manifold {row['faults']}",
         flush=True,
     )
@@ -184,7 +217,7 @@ def show(name: str, row: dict[str, Any]) -> None:
 
 def show_all(name: str, rows: list[dict[str, Any]]) -> None:
     total: dict[str, Any] = {key: np.mean([row[key] for row in rows]) for key in rows[0] if np.isscalar(rows[0][key])}
-    total |= {key: [value for row in rows for value in row[key]] for key in ("hinges", "roots", "kept")}
+    total |= {key: [value for row in rows for value in row[key]] for key in (*JOINT_COUNTS, "kept")}
     show(f"{name}, {len(rows)} models", total | {"faults": tuple(np.sum([row["faults"] for row in rows], axis=0))})
 
 

@@ -154,7 +154,9 @@ def test_a_lid_larger_than_its_chest_opens_alone(shop):
 
 
 def test_a_static_model_hovers_on_one_carrier(shop):
-    once = shop.call("animate", props.write_obj(shop.new_path(".obj"), props.table()), "--clips", "hover", "--kind", "static")
+    once = shop.call(
+        "animate", props.write_obj(shop.new_path(".obj"), props.table()), "--clips", "hover", "--kind", "static"
+    )
     twice = shop.call("animate", once.path, "--clips", "hover", "--kind", "static")
     assert len(twice.nodes) == len(once.nodes)
     places = next(values for _, path, values in played(twice) if path == "translation")

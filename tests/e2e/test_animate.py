@@ -107,7 +107,9 @@ def test_a_mood_changes_carriage_and_pace(shop):
         play(shop.call("animate", body(shop), "--clips", "walk", "--mood", mood)) for mood in ("neutral", "sneaky")
     )
     assert sneaky["walk"].terms["speed"] < 0.7 * plain["walk"].terms["speed"]
-    assert path_of(figure, sneaky["walk"], "head")[:, 1].max() < path_of(figure, plain["walk"], "head")[:, 1].min() - 0.1
+    assert (
+        path_of(figure, sneaky["walk"], "head")[:, 1].max() < path_of(figure, plain["walk"], "head")[:, 1].min() - 0.1
+    )
     assert_sound(figure, sneaky["walk"])
 
 

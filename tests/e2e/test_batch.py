@@ -29,8 +29,11 @@ def counts(answer):
 
 
 def files(folder):
-    return sorted(str(path.relative_to(folder)) for path in folder.rglob("*")
-                  if path.is_file() and ".sinew-pictures" not in path.parts)
+    return sorted(
+        str(path.relative_to(folder))
+        for path in folder.rglob("*")
+        if path.is_file() and ".sinew-pictures" not in path.parts
+    )
 
 
 def read_sheet(path):
@@ -123,9 +126,25 @@ def test_only_corrected_rows_run_again(shop, models, tmp_path):
 def test_a_detached_batch_is_followed_cancelled_and_retried(models, tmp_path):
     out = tmp_path / "out"
     tables(models, 2)
-    (tmp_path / "slow.json").write_text(json.dumps({"version": 1, "steps": [
-        {"name": "gate", "program": ["sh", "-c", 'until [ -e open ]; do sleep 0.1; done; cp "$0" "$1"', "{input}",
-                                     "{output}"]}]}))
+    (tmp_path / "slow.json").write_text(
+        json.dumps(
+            {
+                "version": 1,
+                "steps": [
+                    {
+                        "name": "gate",
+                        "program": [
+                            "sh",
+                            "-c",
+                            'until [ -e open ]; do sleep 0.1; done; cp "$0" "$1"',
+                            "{input}",
+                            "{output}",
+                        ],
+                    }
+                ],
+            }
+        )
+    )
     command = ["batch", models, "-o", out, "--recipe", tmp_path / "slow.json", "--allow-commands", "--jobs", 1]
     first, second = (job["id"] for job in said(*command, "--detach")["jobs"])
     assert said("jobs", "wait", "--batch", out, "--timeout", 1, code=1)["done"] == 0
@@ -134,18 +153,32 @@ def test_a_detached_batch_is_followed_cancelled_and_retried(models, tmp_path):
     assert said("jobs", "wait", "--batch", out, code=1)["done"] == 1
     assert files(out) == ["0.glb", "batch.csv", "batch.html"]
     said("jobs", "retry", second)
-    assert said("jobs", "wait", "--batch", out)["done"] == 2 and read_sheet(out / "batch.csv")["1.obj"]["state"] == "done"
+    assert (
+        said("jobs", "wait", "--batch", out)["done"] == 2 and read_sheet(out / "batch.csv")["1.obj"]["state"] == "done"
+    )
     assert said("jobs", "show", first)["jobs"][0]["result"]["output"] == str(out / "0.glb")
 
 
-@pytest.mark.parametrize("script, state, told", [("sleep 5", "skipped", "--time-limit"),
-                                                 ("kill -KILL $PPID", "failed", "signal 9")])
+@pytest.mark.parametrize(
+    "script, state, told", [("sleep 5", "skipped", "--time-limit"), ("kill -KILL $PPID", "failed", "signal 9")]
+)
 def test_a_job_that_hangs_or_crashes_is_named(models, tmp_path, script, state, told):
     tables(models, 1)
-    (tmp_path / "r.json").write_text(json.dumps({"version": 1, "steps": [{"name": "x", "program": [
-        "sh", "-c", script, "{input}", "{output}"]}]}))
-    answer = said("batch", models, "-o", tmp_path / "out", "--recipe", tmp_path / "r.json", "--allow-commands",
-                  "--time-limit", 2, code=1)
+    (tmp_path / "r.json").write_text(
+        json.dumps({"version": 1, "steps": [{"name": "x", "program": ["sh", "-c", script, "{input}", "{output}"]}]})
+    )
+    answer = said(
+        "batch",
+        models,
+        "-o",
+        tmp_path / "out",
+        "--recipe",
+        tmp_path / "r.json",
+        "--allow-commands",
+        "--time-limit",
+        2,
+        code=1,
+    )
     assert answer[state] == 1 and "0.obj" in answer["findings"][0]["message"] and told in answer["jobs"][0]["message"]
     assert files(tmp_path / "out") == ["batch.csv", "batch.html"]
 
@@ -166,10 +199,16 @@ def test_a_batch_that_is_killed_resumes(models, tmp_path):
     assert all(path.stat().st_mtime_ns == written for path, written in first_seen.items())
 
 
-@pytest.mark.parametrize("more, told", [
-    ([], "name a folder"), (["-o", "in"], "another folder"), (["-o", "out", "--command", "rigg"], "did you mean"),
-    (["-o", "out", "--faces", "100"], "faces"), (["-o", "out", "--save-hints", "h.json"], "one file for all"),
-])
+@pytest.mark.parametrize(
+    "more, told",
+    [
+        ([], "name a folder"),
+        (["-o", "in"], "another folder"),
+        (["-o", "out", "--command", "rigg"], "did you mean"),
+        (["-o", "out", "--faces", "100"], "faces"),
+        (["-o", "out", "--save-hints", "h.json"], "one file for all"),
+    ],
+)
 def test_a_wrong_command_line_writes_nothing(models, tmp_path, more, told):
     tables(models, 1)
     done = run("batch", "in", *more, cwd=tmp_path)

@@ -70,7 +70,9 @@ def test_quads_stay_quads(shop, hero):
     # Its rings are tilted, so that a plane would cross them.
     ring = [0.06 * np.array([np.cos(a), 1.2 * np.cos(a), -np.sin(a)]) for a in np.arange(8) * np.pi / 4]
     lines = ["v %f %f %f" % tuple(centre + offset) for centre in centres for offset in ring]
-    lines += [f"f {r + k + 1} {r + k + 9} {r + (k + 1) % 8 + 9} {r + (k + 1) % 8 + 1}" for r in (0, 8, 16) for k in range(8)]
+    lines += [
+        f"f {r + k + 1} {r + k + 9} {r + (k + 1) % 8 + 9} {r + (k + 1) % 8 + 1}" for r in (0, 8, 16) for k in range(8)
+    ]
     tube = shop.new_path(".obj")
     tube.write_text("\n".join(lines))
     result = shop.call("retopo", shop.call("skin", tube, "--copy-weights", hero).path, "--joints-only")

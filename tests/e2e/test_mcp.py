@@ -30,8 +30,14 @@ def words(result):
 
 
 def test_an_agent_lists_the_tools_starts_a_rig_and_waits_for_it(shop, folder, rigged):
-    answer = agent(shop, folder, ("rig", {"model": "hero.glb", "plan": "auto", "twist": False}), WAIT,
-                   ("job_status", {"id": None}), ("list_jobs", {}))
+    answer = agent(
+        shop,
+        folder,
+        ("rig", {"model": "hero.glb", "plan": "auto", "twist": False}),
+        WAIT,
+        ("job_status", {"id": None}),
+        ("list_jobs", {}),
+    )
     tools = {tool["name"]: tool for tool in answer["tools"]}
     assert {"rig", "make", "run", "animate", "review", "wait_for_job", "job_status", "cancel_job"} <= set(tools)
     assert "add a skeleton" in tools["rig"]["description"] and "posable" in tools["rig"]["description"]
@@ -50,8 +56,13 @@ def test_an_agent_lists_the_tools_starts_a_rig_and_waits_for_it(shop, folder, ri
 
 def test_it_works_on_a_named_object(shop, folder):
     props.write_obj(folder / "cart.obj", props.cart(), apart=True)
-    seen, _, made = agent(shop, folder, ("inspect", {"model": "cart.obj", "objects": True}),
-                          ("convert", {"model": "cart.obj", "object": "piece2", "output": "one.glb"}), WAIT)["results"]
+    seen, _, made = agent(
+        shop,
+        folder,
+        ("inspect", {"model": "cart.obj", "objects": True}),
+        ("convert", {"model": "cart.obj", "object": "piece2", "output": "one.glb"}),
+        WAIT,
+    )["results"]
     assert "piece2" in seen["structuredContent"]["result"]["objects"] and not made["isError"]
     assert len(Glb(folder / "one.glb").primitives()) == 1
 
@@ -59,25 +70,34 @@ def test_it_works_on_a_named_object(shop, folder):
 def test_nothing_outside_the_folders_is_read_or_written(shop, folder, person):
     outside = shutil.copy(person, folder.parent / "outside.glb")
     (folder / "link").symlink_to(folder.parent)
-    (folder / "recipe.json").write_text(json.dumps({"version": 1, "model": "../outside.glb", "steps": [{"run": "rig"}]}))
+    (folder / "recipe.json").write_text(
+        json.dumps({"version": 1, "model": "../outside.glb", "steps": [{"run": "rig"}]})
+    )
     refused = [("rig", {"model": model}) for model in (outside, "../outside.glb", "link/outside.glb")]
     refused += [("rig", {"model": "hero.glb", "output": to}) for to in ("../new.glb", "no/../../new.glb", folder)]
-    failing = [("rig", {"model": "hero.glb", "like": "../outside.glb"}), WAIT,
-               ("rig", {"model": "hero.glb", "save-hints": "link/hints.json"}), WAIT,
-               ("run", {"recipe": "recipe.json"}), WAIT]
+    failing = [
+        ("rig", {"model": "hero.glb", "like": "../outside.glb"}),
+        WAIT,
+        ("rig", {"model": "hero.glb", "save-hints": "link/hints.json"}),
+        WAIT,
+        ("run", {"recipe": "recipe.json"}),
+        WAIT,
+    ]
     results = agent(shop, folder, *refused, *failing)["results"]
-    for result in results[:len(refused)] + results[len(refused) + 1::2]:
+    for result in results[: len(refused)] + results[len(refused) + 1 :: 2]:
         assert result["isError"] and "outside the folders" in words(result)
     assert sorted(path.name for path in folder.parent.iterdir()) == ["outside.glb", "work"]
 
 
 def test_a_mistake_is_told_to_the_agent_at_once(shop, folder):
-    told = {"did you mean": ("rig", {"model": "hero.glb", "plann": "biped"}),
-            "quadruped": ("rig", {"model": "hero.glb", "plan": "dog"}),
-            "no argument 'allow-commands'": ("make", {"model": "hero.glb", "allow-commands": True}),
-            "no such file": ("rig", {"model": "absent.glb"}),
-            "needs a 'model'": ("rig", {}),
-            "no job": ("job_status", {"id": 987654})}
+    told = {
+        "did you mean": ("rig", {"model": "hero.glb", "plann": "biped"}),
+        "quadruped": ("rig", {"model": "hero.glb", "plan": "dog"}),
+        "no argument 'allow-commands'": ("make", {"model": "hero.glb", "allow-commands": True}),
+        "no such file": ("rig", {"model": "absent.glb"}),
+        "needs a 'model'": ("rig", {}),
+        "no job": ("job_status", {"id": 987654}),
+    }
     for expected, result in zip(told, agent(shop, folder, *told.values())["results"]):
         assert result["isError"] and expected in words(result)
 
@@ -86,10 +106,12 @@ def test_the_server_answers_while_a_call_waits_and_outlives_bad_lines(folder, sh
     shutil.copy(shop.sample(triangles=60000), folder / "big.glb")
 
     def call(number, name, **arguments):
-        return json.dumps({"jsonrpc": "2.0", "id": number, "method": "tools/call",
-                           "params": {"name": name, "arguments": arguments}})
+        return json.dumps(
+            {"jsonrpc": "2.0", "id": number, "method": "tools/call", "params": {"name": name, "arguments": arguments}}
+        )
 
     with subprocess.Popen([SINEW, "mcp", folder], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as server:
+
         def ask(*lines):
             server.stdin.write("".join(f"{line}\r\n" for line in lines))
             server.stdin.flush()

@@ -81,7 +81,10 @@ def test_our_own_rig_stays_clean(shop, rigged):
 
 
 def test_a_scaled_sword_keeps_its_path_and_a_stretched_arm_its_shape(shop, artist):
-    blade = {"attributes": {"POSITION": artist.add_array(np.eye(3) / 500)}, "indices": artist.add_array([0, 1, 2], "u2")}
+    blade = {
+        "attributes": {"POSITION": artist.add_array(np.eye(3) / 500)},
+        "indices": artist.add_array([0, 1, 2], "u2"),
+    }
     artist.json["meshes"].append({"primitives": [blade]})
     artist.add_node(artist.joint("arm[0].left[2]"), name="sword", mesh=len(artist.json["meshes"]) - 1, scale=[100] * 3)
     result = shop.call("normalize", artist)
@@ -122,7 +125,9 @@ def test_a_prop_goes_by_its_base_and_its_mirror_plane(shop):
     askew = Z_UP * Rotation.from_euler("y", 25, degrees=True)
     result = shop.call("normalize", write_obj(shop.new_path(".obj"), [askew.apply(each) + 3 for each in table()]))
     assert_near(np.ptp(result.points(), axis=0), [1.4, 0.75, 0.8], 0.02)
-    assert (result.points()[:, 1] < 1e-4).sum() >= 16 and np.ptp(result.points()[result.points()[:, 1] > 0.74, 0]) > 1.35
+    assert (result.points()[:, 1] < 1e-4).sum() >= 16 and np.ptp(
+        result.points()[result.points()[:, 1] > 0.74, 0]
+    ) > 1.35
     picture = [box((0, 0, 0.02), (0.4, 0.3, 0.02))]
     assert shop.call("normalize", write_obj(shop.new_path(".obj"), picture)).said["turned"] == 0
 

@@ -48,8 +48,12 @@ class Studio:
         return said
 
     def visit(self, script, *files):
-        done = subprocess.run(["node", ROOT / "web/tests" / script, self.address, self.home, *files],
-                              capture_output=True, text=True, timeout=TIME_LIMIT)
+        done = subprocess.run(
+            ["node", ROOT / "web/tests" / script, self.address, self.home, *files],
+            capture_output=True,
+            text=True,
+            timeout=TIME_LIMIT,
+        )
         assert done.returncode == 0, done.stderr
 
 
@@ -59,8 +63,9 @@ def places(home):
 
 @contextmanager
 def serving(home, *arguments):
-    with subprocess.Popen([SINEW, "studio", "--no-browser", *places(home), *arguments], stdout=subprocess.PIPE,
-                          text=True) as process:
+    with subprocess.Popen(
+        [SINEW, "studio", "--no-browser", *places(home), *arguments], stdout=subprocess.PIPE, text=True
+    ) as process:
         try:
             address = process.stdout.readline().strip()
             assert address.startswith("http://127.0.0.1:")
@@ -127,10 +132,17 @@ def test_an_uploaded_page_is_not_served_as_one(studio):
 
 def test_a_job_reaches_nothing_outside_the_folder(studio, rigged):
     outside = str(rigged.path)
-    for stage, request in [("rig", {"model": outside}), ("rig", {"output": str(studio.home / "b.glb")}),
-                           ("rig", {"like": outside}), ("rig", {"save_hints": f"{SHELF}/../../../b.json"}),
-                           ("rig", {"assets": str(studio.home)}), ("make", {"allow_commands": "true"}),
-                           ("run", {}), ("studio", {}), ("rig", {"plan": "teapot"})]:
+    for stage, request in [
+        ("rig", {"model": outside}),
+        ("rig", {"output": str(studio.home / "b.glb")}),
+        ("rig", {"like": outside}),
+        ("rig", {"save_hints": f"{SHELF}/../../../b.json"}),
+        ("rig", {"assets": str(studio.home)}),
+        ("make", {"allow_commands": "true"}),
+        ("run", {}),
+        ("studio", {}),
+        ("rig", {"plan": "teapot"}),
+    ]:
         assert studio.submit(stage, **request)[0] == 400, request
     studio.ask("PUT", f"files/{SHELF}/target.json", json.dumps({"version": 1, "like": outside}))
     said = studio.wait(studio.submit("rig", target=f"{SHELF}/target.json")[1])
@@ -164,7 +176,10 @@ def test_a_restart_keeps_what_the_page_saved_and_clears_the_rest(tmp_path):
             first.ask("PUT", path, f"{SHELF}/kept")
     with serving(tmp_path) as second:
         assert second.root != first.root
-        assert [second.ask("GET", path)[0] for path in (f"files/{SHELF}/kept", "files/ffffffffffff/spare")] == [200, 404]
+        assert [second.ask("GET", path)[0] for path in (f"files/{SHELF}/kept", "files/ffffffffffff/spare")] == [
+            200,
+            404,
+        ]
 
 
 def test_drop_rig_drag_paint_animate_and_export(shop, person, tmp_path):
@@ -190,7 +205,9 @@ def test_drop_rig_drag_paint_animate_and_export(shop, person, tmp_path):
         assert np.linalg.norm(heads - joints[place], axis=1).min() < 0.2, place
     assert np.linalg.norm(heads - joints["mixamorig:LeftFoot"], axis=1).min() > 0.25
 
-    assert {".fbx", ".json", ".cs"} <= {os.path.splitext(n)[1] for n in zipfile.ZipFile(tmp_path / "unity.zip").namelist()}
+    assert {".fbx", ".json", ".cs"} <= {
+        os.path.splitext(n)[1] for n in zipfile.ZipFile(tmp_path / "unity.zip").namelist()
+    }
     assert np.asarray(Image.open(tmp_path / "still.png").convert("L")).std() > 5
 
 
@@ -200,6 +217,8 @@ def test_correct_a_pivot_and_run_a_stage_from_its_form(shop, tmp_path):
     with serving(tmp_path, tmp_path / "cart.obj") as studio:
         studio.visit("machine.js", tmp_path / "broken.glb")
     pivoted = Glb(tmp_path / "pivoted.glb")
-    moving = [n for n, node in enumerate(pivoted.nodes) if "axis" in node.get("extras", {}).get("sinew", {}).get("part", {})]
+    moving = [
+        n for n, node in enumerate(pivoted.nodes) if "axis" in node.get("extras", {}).get("sinew", {}).get("part", {})
+    ]
     assert sum(abs(pivoted.world()[n][1, 3] - 0.123) < 1e-4 for n in moving) == 1
     assert np.ptp(Glb(tmp_path / "tall.glb").points()[:, 1]) == pytest.approx(3, abs=1e-3)

@@ -1,5 +1,6 @@
 #include "motion/animate/carriage.h"
 #include "motion/animate/follow_through.h"
+#include "motion/polish/curves.h"
 #include "motion/polish/keys.h"
 #include "motion/polish/loop.h"
 #include "motion/polish/plant.h"
@@ -95,6 +96,7 @@ clip_t performance_finish(arena_t *arena, const performer_t *performer, const in
     arena_t *scratch = arena_open(arena);
 
     follow_through(scratch, puppet, performance);
+    (void)motion_mend_pops(scratch, puppet, motion, terms->loop); // a leg snaps straight as it reaches for the ground
     (void)motion_clamp(scratch, puppet, motion);
     if (terms->loop && !performance->cyclic && seam_ratio(motion_seam(puppet, motion)) > 1)
         motion_close_loop(scratch, puppet, motion);

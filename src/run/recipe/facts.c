@@ -39,6 +39,15 @@ static bool is_rigged(facts_t *facts)
     return assets_of(facts->start->document) & ASSET_WEIGHTS;
 }
 
+static bool is_weighted(facts_t *facts)
+{
+    const document_t *document = facts->start->document;
+    for (int n = 0; n < document->nodes.count; n++)
+        if (document->nodes.items[n].mesh >= 0 && document->nodes.items[n].skin >= 0)
+            return true;
+    return false;
+}
+
 static bool is_animated(facts_t *facts)
 {
     return assets_of(facts->start->document) & ASSET_CLIPS;
@@ -72,6 +81,7 @@ static const struct {
     const char *yes, *no;
 } QUESTIONS[] = {
     {"rigged", is_rigged, "it has a rig", "it has no rig"},
+    {"weighted", is_weighted, "a mesh follows its skeleton", "no mesh follows a skeleton"},
     {"animated", is_animated, "it has clips", "it has no clips"},
     {"over_budget", is_over_budget, "it is over the budget", "it is within the budget"},
     {"usable_uvs", has_usable_uvs, "its UVs are usable", "it has no usable UVs"},
