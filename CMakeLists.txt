@@ -62,6 +62,12 @@ target_link_libraries(sinew-cli PRIVATE sinew_core PkgConfig::FRONT_PACKAGES ${C
 set_target_properties(sinew-cli PROPERTIES OUTPUT_NAME sinew)
 include(cmake/studio.cmake)
 
+file(GLOB_RECURSE addon_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/blender blender/*.py blender/*.toml)
+list(TRANSFORM addon_files PREPEND blender/ OUTPUT_VARIABLE addon_sources)
+add_custom_command(OUTPUT sinew-blender.zip DEPENDS ${addon_sources} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/blender
+    COMMAND ${CMAKE_COMMAND} -E tar cf ${PROJECT_BINARY_DIR}/sinew-blender.zip --format=zip ${addon_files})
+add_custom_target(sinew-addon ALL DEPENDS sinew-blender.zip)
+
 file(GLOB unit_sources CONFIGURE_DEPENDS tests/unit/*.c)
 if(SINEW_TESTS AND unit_sources)
     pkg_check_modules(CRITERION REQUIRED IMPORTED_TARGET criterion)
