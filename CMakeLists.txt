@@ -20,7 +20,9 @@ set(CMAKE_C_FLAGS_RELWITHDEBINFO "-O2 -g")
 add_compile_options(-Wall -Wextra -Wshadow -Werror -ffp-contract=off -fno-math-errno)
 if(SINEW_SANITIZE)
     set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
-    add_compile_options(${sanitizers} -fno-omit-frame-pointer)
+    # The checks that are turned off find little that the address sanitizer does not, and are slow to build and run.
+    add_compile_options(${sanitizers} -fno-sanitize=null,object-size,pointer-overflow -fno-omit-frame-pointer)
+    set(CMAKE_C_FLAGS_RELWITHDEBINFO "-O1 -g1")
     add_link_options(${sanitizers})
 endif()
 

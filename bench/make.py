@@ -42,9 +42,7 @@ def main() -> None:
                 work / "said",
             )
             peer = json.loads((work / "said").read_text())
-            print(
-                f"{plan}: make {ours:.1f} s; QuadriFlow {peer[0]:.1f} s, weights {peer[1]:.2f} s; {ours / sum(peer):.2f}"
-            )
+            print(f"{plan}: make {ours:.1f} s; Blender {peer[0]:.1f} + {peer[1]:.2f} s; {ours / sum(peer):.2f}")
 
 
 if __name__ == "__main__":

@@ -45,10 +45,10 @@ def main() -> None:
         for model in models:
             print(Path(model).name)
             sizes = []
-            for when, extra in {"before": untouched, "after": []}.items():
+            for when, extra in (("before", untouched), ("after", list[str]())):
                 output = Path(folder, when + ".glb")
                 sizes.append(
-                    sum(c["after"]["key_bytes"] for c in polish(sinew, model, output, options + extra)["clips"])
+                    sum(c["after"]["key_bytes"] for c in polish(sinew, model, output, [*options, *extra])["clips"])
                 )
                 for key, found in measure(output).items():
                     totals.setdefault((key, when), []).extend(value for value, _ in found)

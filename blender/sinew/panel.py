@@ -48,8 +48,9 @@ class Rig(Sidebar):
             return
         fields = layout.column()
         fields.use_property_split, fields.use_property_decorate = True, False
-        for name in ("plan", "names", "together"):
-            fields.prop(choices, name)
+        fields.prop(choices, "plan")
+        fields.prop(choices, "names")
+        layout.prop(choices, "together")
         button = layout.row()
         button.scale_y, button.enabled = 1.5, any(each.type == "MESH" for each in context.selected_objects)
         button.operator("sinew.generate", icon="OUTLINER_OB_ARMATURE")
@@ -67,9 +68,9 @@ class Tools(Sidebar):
         row = self.layout.row(align=True)
         row.operator("sinew.inspect", icon="VIEWZOOM")
         row.operator("sinew.review", icon="POSE_HLT")
-        row = self.layout.row(align=True)
-        row.prop(context.scene.sinew, "faces")
-        row.operator("sinew.retopologise")
+        column = self.layout.column(align=True)
+        column.prop(context.scene.sinew, "faces")
+        column.operator("sinew.retopologise", icon="MOD_REMESH")
         motion = self.layout.column()
         motion.enabled = bool(armature_of(context.active_object))
         row = motion.row(align=True)

@@ -68,7 +68,7 @@ HERE = {"position": [0.3, 1.2, 0]}
     ([], {"up": [0, 0, 0]}, "points nowhere"),
     ([{"role": ELBOW, "postion": [0, 0, 0]}], {}, "joints[0]: unknown key 'postion'; did you mean 'position'?"),
     ([{"role": ELBOW, "position": [0, "1", 0]}], {}, "3 numbers"),
-    ([{"role": ELBOW, "position": [0, 1]}], {}, "3 numbers"),
+    ([{"role": ELBOW, "position": [0, 1]}], {}, "three numbers"),
     ([HERE], {}, "which joint"),
     ([{"role": ELBOW, "position": [30, 120, 0]}], {}, "far outside"),
     ([{"role": ELBOW, **HERE}] * 2, {}, "twice"),

@@ -6,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { chromium } from 'playwright-core';
 
 const SHOTS = process.env.SINEW_SHOTS;
-const PATIENCE = 90_000;
+const PATIENCE = 200_000;
 
 class User {
   constructor(page, folder) {

@@ -10,7 +10,7 @@ from .. import roles
 from .kit import Kit
 
 GROUPS = ("Main", "IK", "Detail", "FK", "Mechanism")  # the last two start hidden
-THEMES = {"left": "THEME04", "right": "THEME01", "middle": "THEME09"}  # blue, red and yellow
+COLOURS = {"left": (0.2, 0.6, 1), "right": (1, 0.3, 0.3), "middle": (1, 0.8, 0.15)}
 
 CIRCLE = [(math.cos(k * math.tau / 24), math.sin(k * math.tau / 24)) for k in range(25)]
 SQUARE = [(-1.0, -1.0), (1, -1), (1, 1), (-1, 1), (-1, -1)]
@@ -38,6 +38,11 @@ def widget(shape: str) -> Any:
     return bpy.data.objects[name]
 
 
+def paint(colours: Any, side: str) -> None:
+    colours.normal, colours.active = COLOURS[side], (1, 1, 1)
+    colours.select = [(2 + part) / 3 for part in COLOURS[side]]
+
+
 def sort_into(armature: Any, bone: Any, group: str, side: str) -> None:
     if hasattr(armature.data, "collections"):  # from Blender 4.0
         collections = armature.data.collections
@@ -46,11 +51,13 @@ def sort_into(armature: Any, bone: Any, group: str, side: str) -> None:
         for old in list(bone.bone.collections):
             old.unassign(bone.bone)
         collection.assign(bone.bone)
-        bone.color.palette = THEMES[side]
+        bone.color.palette = "CUSTOM"
+        paint(bone.color.custom, side)
     else:
         groups, name = armature.pose.bone_groups, f"{group} {side}"
         bone.bone_group = groups.get(name) or groups.new(name=name)
-        bone.bone_group.color_set = THEMES[side]
+        bone.bone_group.color_set = "CUSTOM"
+        paint(bone.bone_group.colors, side)
         bone.bone.layers = [layer == GROUPS.index(group) for layer in range(32)]
         armature.data.layers = [layer < len(GROUPS) - 2 for layer in range(32)]
 

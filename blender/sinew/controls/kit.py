@@ -17,6 +17,7 @@ class Kit:
         self.up, self.forward = Vector(record["up"]), Vector(record["forward"])
         self.points = [each.copy() for b in roles.own_bones(armature) for each in (b.head_local, b.tail_local)]
         self.size = max(max(axis) - min(axis) for axis in zip(*self.points))
+        self.size *= 0.4 if self.plan == "serpentine" else 1  # the controls are sized by it, and a snake is all length
         self.root = ""  # the name of its control
         self.dress: dict[str, tuple[str, str, str, float]] = {}  # each control's group, side, shape and radius
 

@@ -45,7 +45,7 @@ static version_t version_of(arena_t *arena, const document_t *document)
         return version;
     version.gathered = document_gather(arena, document, NULL);
     const soup_t *soup = &version.gathered.soup;
-    version.deformer = deformer_create(arena, document, &version.gathered);
+    version.deformer = deformer_create(arena, document, COPY(arena, gathered_t, &version.gathered, 1));
     version.points = NEW(arena, vec3, soup->point_count);
     vec3 low = soup->points[0], high = low;
     for (int p = 1; p < soup->point_count; p++) {
