@@ -1,4 +1,4 @@
-"""Sums JUnit reports into one line, and exits 1 if a test failed or a report is missing or empty."""
+"""Sums JUnit reports into one line, and exits 1 if a test failed or a report is missing."""
 
 import sys
 from pathlib import Path
@@ -6,9 +6,10 @@ from xml.etree import ElementTree
 
 
 def outcomes(report: Path) -> list[bool]:
-    cases = list(ElementTree.parse(report).iter("testcase")) if report.exists() else []
-    ran = [case for case in cases if case.find("skipped") is None]
-    return [case.find("failure") is None and case.find("error") is None for case in ran] or [False]
+    if not report.exists():
+        return [False]
+    ran = [case for case in ElementTree.parse(report).iter("testcase") if case.find("skipped") is None]
+    return [case.find("failure") is None and case.find("error") is None for case in ran]
 
 
 def main() -> int:

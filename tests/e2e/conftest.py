@@ -7,6 +7,17 @@ pytest.register_assert_rewrite("driver")
 from driver import Workshop  # noqa: E402
 
 
+# Their time goes into geometry on well-formed models, which the sanitizers slow about threefold.
+HEAVY = """actions animate atlas blender controls foreign_rigs fused_limbs hints inspect make normalize pitfalls pose
+           repair retopo rig shell skeletons studio""".split()
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.path.stem.removeprefix("test_") in HEAVY:
+            item.add_marker("heavy")
+
+
 @pytest.fixture(scope="session", autouse=True)
 def own_state(tmp_path_factory):
     """Keeps the tests' jobs out of the user's queue."""

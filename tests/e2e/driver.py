@@ -46,7 +46,7 @@ class Workshop:
         if key not in self.made:
             folder = self.new_path("")
             pairs = [f"{setting}={value}" for setting, value in {"triangles": triangles, **settings}.items()]
-            subprocess.run([BUILD / "sinew-samples", folder, name, *["--rigged"] * rigged, "--set", *pairs],
+            subprocess.run([ROOT / "build/sinew-samples", folder, name, *["--rigged"] * rigged, "--set", *pairs],
                            check=True, capture_output=True)
             self.made[key] = folder / f"{name}.glb"
         return self.made[key]
