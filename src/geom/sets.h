@@ -35,3 +35,16 @@ static inline int sets_number(int *sets, int count)
         sets[i] = sets[i] == i ? found++ : sets[sets[i]];
     return found;
 }
+
+// For sets whose members agree or disagree, as triangles do in their winding. A link is the next member times two, plus
+// one if the two disagree. Returns the set's smallest member in that form.
+static inline int sets_find_with_parity(int *links, int member)
+{
+    int parity = 0;
+    while (links[member] >> 1 != member) {
+        links[member] = links[links[member] >> 1] ^ (links[member] & 1);
+        parity ^= links[member] & 1;
+        member = links[member] >> 1;
+    }
+    return 2 * member + parity;
+}

@@ -1,5 +1,7 @@
 #include "geom/winding.h"
 
+#include "geom/sets.h"
+
 // A point with more edges than this is the hub of a fan; its edges are left out rather than compared in pairs.
 enum { MOST_EDGES = 64 };
 
@@ -8,22 +10,10 @@ typedef struct {
     int side;  // its triangle times two, plus one if that runs along the edge downwards
 } half_edge_t;
 
-// Sets with parity: a link is the next triangle times two, plus one if the two disagree.
-static int find_patch(int *links, int triangle)
-{
-    int parity = 0;
-    while (links[triangle] >> 1 != triangle) {
-        links[triangle] = links[links[triangle] >> 1] ^ (links[triangle] & 1);
-        parity ^= links[triangle] & 1;
-        triangle = links[triangle] >> 1;
-    }
-    return 2 * triangle + parity;
-}
-
 static void join_across(int *links, half_edge_t a, half_edge_t b)
 {
-    const int first = find_patch(links, a.side >> 1) ^ (a.side & 1);
-    const int second = find_patch(links, b.side >> 1) ^ (b.side & 1) ^ 1;
+    const int first = sets_find_with_parity(links, a.side >> 1) ^ (a.side & 1);
+    const int second = sets_find_with_parity(links, b.side >> 1) ^ (b.side & 1) ^ 1;
     const int later = first > second ? first : second;
     const int earlier = first > second ? second : first;
     if (later >> 1 != earlier >> 1)
@@ -66,7 +56,7 @@ int *wind_patches(arena_t *arena, const surface_t *surface)
     for (int p = 0, start = 0; p < surface->point_count; start = ends[p++])
         join_pairs(links, &edges[start], ends[p] - start);
     for (int t = 0; t < surface->triangle_count; t++)
-        links[t] = find_patch(links, t);
+        links[t] = sets_find_with_parity(links, t);
     arena_close(scratch);
     return links;
 }

@@ -1,27 +1,18 @@
 // Decides which faces carry on into which, winds them alike, and parts them into shells.
 #include "measure/integrity_survey.h"
 
+#include "geom/sets.h"
+
 #include <stdlib.h>
 
 enum { BORDERS_A_CONTACT = 6 };
-
-// Sets with parity: a link is the next triangle times two, plus one if the two disagree. A set's root is its first.
-static int find_root(int *links, int triangle)
-{
-    int parity = 0;
-    while (links[triangle] >> 1 != triangle) {
-        links[triangle] = links[links[triangle] >> 1] ^ (links[triangle] & 1);
-        parity ^= links[triangle] & 1;
-        triangle = links[triangle] >> 1;
-    }
-    return 2 * triangle + parity;
-}
 
 // Refuses a join that would give a surface only one side, as a Moebius strip has.
 static bool mate(survey_t *survey, int *links, int a, int b)
 {
     const int *corners = survey->surface.corners;
-    const int first = find_root(links, a / 3), second = find_root(links, b / 3) ^ (corners[a] == corners[b]);
+    const int first = sets_find_with_parity(links, a / 3),
+              second = sets_find_with_parity(links, b / 3) ^ (corners[a] == corners[b]);
     const int later = first > second ? first : second, earlier = first > second ? second : first;
     if (later == (earlier ^ 1))
         return false;
@@ -38,7 +29,7 @@ static void wind_by_majority(arena_t *arena, survey_t *survey, int *links)
     const int count = survey->surface.triangle_count;
     bool any = false;
     for (int t = 0; t < count; t++) {
-        links[t] = find_root(links, t);
+        links[t] = sets_find_with_parity(links, t);
         any = any || (links[t] & 1);
     }
     double *lead = NEW(arena, double, count);
@@ -74,7 +65,7 @@ static void list_leaves(arena_t *arena, const survey_t *survey, int *links, int 
     for (int c = first; c != first || !leaves->count; c = survey->rings[c]) {
         const vec3 out = v3_sub(survey_point(survey, previous_corner(c)), from);
         PUSH(arena, *leaves,
-             {c, survey_purpose(survey, c / 3)->node, find_root(links, c / 3) >> 1,
+             {c, survey_purpose(survey, c / 3)->node, sets_find_with_parity(links, c / 3) >> 1,
               atan2f(v3_dot(out, up), v3_dot(out, across)),
               survey->surface.corners[side_start(survey, c)] != survey->surface.corners[first]});
     }
@@ -129,12 +120,13 @@ static void join_opposed(arena_t *arena, arena_t *scratch, survey_t *survey, int
     bool *touching = NEW(scratch, bool, count);
     for (int c = 0; c < 3 * triangles; c++)
         if (rings[c] == c || rings[rings[c]] != c)
-            freedom[find_root(links, c / 3) >> 1]++;
+            freedom[sets_find_with_parity(links, c / 3) >> 1]++;
     for (int i = 0; i < 2 * count; i++)
-        freedom[find_root(links, (i % 2 ? rings[sides[i / 2]] : sides[i / 2]) / 3) >> 1] -= BORDERS_A_CONTACT;
+        freedom[sets_find_with_parity(links, (i % 2 ? rings[sides[i / 2]] : sides[i / 2]) / 3) >> 1] -=
+            BORDERS_A_CONTACT;
     for (int i = 0; i < count; i++)
-        touching[i] =
-            freedom[find_root(links, sides[i] / 3) >> 1] > 0 && freedom[find_root(links, rings[sides[i]] / 3) >> 1] > 0;
+        touching[i] = freedom[sets_find_with_parity(links, sides[i] / 3) >> 1] > 0 &&
+                      freedom[sets_find_with_parity(links, rings[sides[i]] / 3) >> 1] > 0;
     for (int i = 0; i < count; i++)
         if (touching[i] || !mate(survey, links, sides[i], rings[sides[i]]))
             PUSH(arena, survey->crowded, sides[i]);
