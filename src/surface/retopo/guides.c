@@ -49,6 +49,8 @@ static ring_t ring_at(const surface_t *surface, const skeleton_t *skeleton, cons
         ring.low = -HINGE_SPAN * behind;
         ring.high = HINGE_SPAN * ahead;
         ring.loops = 3;
+        ring.leanings[0] = v3_unit(out);
+        ring.leanings[1] = v3_unit(in);
     } else if (kind == JOINT_ROOT || earlier < 0) {
         ring.low = -ROOT_BEHIND * ahead;
         ring.high = ROOT_AHEAD * ahead;
@@ -79,7 +81,7 @@ static void add_feature(arena_t *arena, guides_t *guides, const surface_t *surfa
     const float radius = greater(width, height);
     PUSH(arena, guides->rings,
          {at, skeleton->forward, -2 * radius, 2 * radius, 2 * radius, 1, true,
-          v3_scale(v3_cross(skeleton->up, skeleton->forward), width), v3_scale(skeleton->up, height)});
+          v3_scale(v3_cross(skeleton->up, skeleton->forward), width), .above = v3_scale(skeleton->up, height)});
     PUSH(arena, guides->zones, {at, at, 2 * radius, square(FACE_SPAN)});
 }
 

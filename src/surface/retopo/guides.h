@@ -12,6 +12,7 @@ typedef struct {
     int loops;
     bool vital;         // made even where the mesh is too coarse to want it
     vec3 across, above; // an oval's two radii; else zero
+    vec3 leanings[2];   // axes to try where a plane across the first runs into the body; or zero
 } ring_t;
 
 typedef struct {

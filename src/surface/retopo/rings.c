@@ -154,7 +154,7 @@ static void find_near(cutting_t *cutting, float length)
 }
 
 // Loops lie an edge apart where there is room, and are crowded together where there is not.
-static bool cut_levels(cutting_t *cutting)
+static int cut_levels(cutting_t *cutting)
 {
     const ring_t *ring = cutting->ring;
     const float room = greater(-ring->low, ring->high);
@@ -171,20 +171,33 @@ static bool cut_levels(cutting_t *cutting)
             if (free && (ring->loops > 1 || !crowding) && cut_level(cutting))
                 levels[count++] = cutting->level;
         }
-    return count == ring->loops;
+    return count;
+}
+
+// Returns how many loops it cut.
+static int cut_ring(net_t *net, const ring_t *ring, float length)
+{
+    cutting_t cutting = {arena_open(net->arena), net, ring, .edge = length};
+    int count = 0;
+    if (v3_length(ring->axis) > 0)
+        find_near(&cutting, length);
+    if (cutting.near.count && (ring->vital || ring->high - ring->low > LEAST_ROOM * cutting.edge))
+        count = is_oval(ring) ? cut_level(&cutting) : cut_levels(&cutting);
+    arena_close(cutting.arena);
+    return count;
 }
 
 int net_cut_rings(net_t *net, const guides_t *guides, float length)
 {
     int count = 0;
     for (int r = 0; r < guides->rings.count; r++) {
-        const ring_t *ring = &guides->rings.items[r];
-        cutting_t cutting = {arena_open(net->arena), net, ring, .edge = length};
-        if (v3_length(ring->axis) > 0)
-            find_near(&cutting, length);
-        if (cutting.near.count && (ring->vital || ring->high - ring->low > LEAST_ROOM * cutting.edge))
-            count += is_oval(ring) ? cut_level(&cutting) : cut_levels(&cutting);
-        arena_close(cutting.arena);
+        ring_t ring = guides->rings.items[r];
+        ring.loops -= cut_ring(net, &ring, length);
+        for (int i = 0; i < COUNT_OF(ring.leanings) && ring.loops; i++) {
+            ring.axis = ring.leanings[i];
+            ring.loops -= cut_ring(net, &ring, length);
+        }
+        count += !ring.loops;
     }
     net_rank_knots(net);
     return count;
