@@ -119,6 +119,14 @@ static vec3 centre_of(const skeleton_t *skeleton, part_t first, part_t last, int
     return count ? v3_scale(sum, 1 / (float)count) : otherwise;
 }
 
+// Whether its toes lie from its hips along the axis nearest to `up`, and that is not Y.
+static bool stands_askew(const skeleton_t *skeleton, vec3 up)
+{
+    const vec3 all = centre_of(skeleton, PART_LEG, PART_LEG, 0, v3(0, 0, 0));
+    const vec3 legs = v3_toward(centre_of(skeleton, PART_LEG, PART_LEG, 3, all), all);
+    return skeleton->plan != PLAN_AVIAN && v3_dot(legs, nearest_axis(up, sqrtf(0.5f))) > greater(legs.y, sqrtf(0.5f));
+}
+
 void bearings_from_roles(skeleton_t *skeleton)
 {
     const vec3 world_up = v3(0, 1, 0), left = nearest_axis(leftward(skeleton), NEAR_AXIS);
@@ -135,8 +143,8 @@ void bearings_from_roles(skeleton_t *skeleton)
     else if (skeleton->plan != PLAN_AVIAN || v3_length(up) == 0 || v3_unit(v3_cross(ahead, left)).y > NEAR_UPRIGHT)
         up = v3_cross(ahead, left); // a bird in flight trails its legs
     up = v3_unit(v3_reject(up, left));
-    // A level body's head may be carried high, so only its being on its side or back tells against +Y.
-    const float least = skeleton->plan == PLAN_BIPED ? NEAR_UPRIGHT : 0.1f;
+    // A level body's head may be carried high, so only its being on its side or back, or its legs, tell against +Y.
+    const float least = skeleton->plan == PLAN_BIPED ? NEAR_UPRIGHT : stands_askew(skeleton, up) ? sqrtf(0.5f) : 0.1f;
     skeleton->up = v3_length(up) == 0 || up.y > least ? world_up : nearest_axis(up, sqrtf(0.5f));
     vec3 forward = v3_unit(v3_cross(left, skeleton->up));
     if (v3_length(forward) == 0 && skeleton->plan != PLAN_CHAIN)

@@ -137,7 +137,7 @@ static const comparison_t *compare(const job_t *job, const review_t *review, rev
 
 static const char *hash_of(arena_t *arena, const input_file_t *file)
 {
-    return file ? arena_format(arena, "xxh128:%s", digest_of(arena, &file->bytes, 1)) : NULL;
+    return file && file->bytes.size ? arena_format(arena, "xxh128:%s", digest_of(arena, &file->bytes, 1)) : NULL;
 }
 
 // A file among the settings is named by its content, and one of ours by its name.

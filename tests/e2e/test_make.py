@@ -74,4 +74,5 @@ def test_a_result_that_fails_its_review_is_a_draft_unless_forced(shop, rigged, t
     said = make(*options, code=3)
     assert said["status"] == "revise" and said["draft"] and "left knee" in (tmp_path / "hero.report.html").read_text()
     assert [path.name for path in tmp_path.glob("*.glb")] == ["hero.draft.glb"]
+    assert any(f"rig {tmp_path}/hero." in finding.get("fix", "") for finding in said["findings"])
     assert make(*options, "--force", code=3)["output"] == str(tmp_path / "hero.glb")

@@ -137,3 +137,14 @@ def test_what_cannot_be_done_is_refused(shop, person):
     floor = shop.new_path(".obj")
     floor.write_text("v 0 0 0\nv 0 0 1\nv 1 0 0\nf 1 2 3\n")
     assert "--up" in shop.refusal("normalize", floor, "--height", "1m")
+
+
+@pytest.mark.parametrize("plan", ["quadruped", "hexapod", "octopod"])
+def test_a_rigged_beast_that_carries_its_head_high_stands_up_from_z_up(shop, plan):
+    model = shop.call("rig", shop.sample(plan))
+    worlds = model.world()
+    worlds[model.joint("head"), 1, 3] += 0.3 * np.ptp(model.points(), axis=0).max()
+    model.set_world({model.joint("head"): worlds[model.joint("head")]})
+    model.bind_at_rest()
+    model.put_under(rotation=[0.5**0.5, 0, 0, 0.5**0.5])
+    assert shop.call("normalize", model).said["up"] == pytest.approx([0, 0, 1], abs=1e-4)

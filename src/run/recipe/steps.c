@@ -40,6 +40,12 @@ static chain_t step_chain(const cooking_t *cooking, const recipe_step_t *step, c
             add_own_wish(cooking, &chain, step->wishes.items[i]);
     if (has_target)
         target_apply(&chain);
+    // What a report advises is to be done to the result.
+    if (step->stage && step->stage->product == PRODUCT_REPORT && cooking->stem && from->document != start->document) {
+        const input_file_t result = {arena_format(chain.scratch, "%s%s", cooking->stem, start->extension),
+                                     .choice = -1};
+        chain.source = COPY(chain.scratch, input_file_t, &result, 1);
+    }
     if (step->save && strchr(step->save, '.'))
         chain.extension = text_lower(chain.scratch, strrchr(step->save, '.'));
     else if (has_target || wish_named(&step->wishes, "format"))
