@@ -3,6 +3,7 @@ project(sinew VERSION 0.1.0 LANGUAGES C CXX)
 
 option(SINEW_TESTS "Build the unit tests, which need Criterion" ${PROJECT_IS_TOP_LEVEL})
 option(SINEW_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+option(SINEW_FUZZ "Build the fuzzer, which needs Clang" OFF)
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Release, RelWithDebInfo or Debug" FORCE)
 endif()
@@ -24,6 +25,10 @@ if(SINEW_SANITIZE)
     add_compile_options(${sanitizers} -fno-sanitize=null,object-size,pointer-overflow -fno-omit-frame-pointer)
     set(CMAKE_C_FLAGS_RELWITHDEBINFO "-O1 -g1")
     add_link_options(${sanitizers})
+endif()
+
+if(SINEW_FUZZ)
+    add_compile_options(-fsanitize=fuzzer-no-link -Wno-error)
 endif()
 
 find_package(PkgConfig REQUIRED)

@@ -1,0 +1,5 @@
+if(SINEW_FUZZ)
+    add_executable(sinew-fuzz readers.c)
+    target_link_libraries(sinew-fuzz PRIVATE sinew_core)
+    target_link_options(sinew-fuzz PRIVATE -fsanitize=fuzzer)
+endif()
