@@ -1,6 +1,7 @@
 #!/usr/bin/python3 -B
 """Times `sinew make` on sample creatures of 100,000 triangles, rebuilt at 5,000 faces and baked at 1024 pixels, beside
-Blender's QuadriFlow and then its automatic weights on that mesh. Blender's start, import and export are not counted."""
+Blender's QuadriFlow and then its automatic weights on that mesh. Blender's start, import and voxel remesh are not
+counted."""
 
 from __future__ import annotations
 

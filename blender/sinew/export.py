@@ -24,9 +24,15 @@ def vertices_of(piece: Piece, corners: Any) -> tuple[Any, dict[str, Any], Any]:
     varying = {kind: piece.extras[kind][corners] for kind in ("TEXCOORD_0", "COLOR_0") if kind in piece.extras}
     if not piece.extras:
         return np.arange(len(piece.points)), {}, piece.corners[corners]
-    rows = np.column_stack([piece.corners[corners], *varying.values()])
-    _, firsts, indices = np.unique(rows, axis=0, return_index=True, return_inverse=True)
-    return piece.corners[corners[firsts]], {kind: each[firsts] for kind, each in varying.items()}, indices.ravel()
+    # A corner shares the vertex of one of its point's, if they are alike. Sorting whole rows would hold Python's lock.
+    points, own = piece.corners[corners], np.arange(len(corners))
+    leaders = np.zeros(len(piece.points), int)
+    leaders[points] = own
+    shared = leaders[points]
+    for values in varying.values():
+        shared = np.where((values == values[shared]).all(axis=1), shared, own)
+    firsts, indices = np.unique(shared, return_inverse=True)
+    return points[firsts], {kind: each[firsts] for kind, each in varying.items()}, indices
 
 
 def primitive_of(file: Glb, piece: Piece, corners: Any, sizes: Any) -> dict[str, Any]:
