@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 
+#include <assert.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -22,6 +23,7 @@ uint8_t *buffer_extend(buffer_t *buffer, size_t size)
 {
     if (!buffer->data || size >= buffer->capacity - buffer->size)
         grow(buffer, buffer->size + size);
+    assert(buffer->data);
     buffer->size += size;
     return buffer->data + buffer->size - size;
 }
