@@ -134,7 +134,7 @@ static planned_part_t planned_from(const evidence_t *evidence, const moving_part
 {
     return (planned_part_t){part->name,
                             part->parent,
-                            part->object < 0 ? -1 : evidence->nodes.items[part->object],
+                            part->object < 0 || !evidence->nodes.items ? -1 : evidence->nodes.items[part->object],
                             {MOVE_OF_TYPE[part->type], part->axis, part->range.low, part->range.high},
                             .pivot = part->pivot};
 }
