@@ -202,7 +202,7 @@ void slurm_wait(arena_t *arena, const char *results, bool owns)
         return;
     if (owns && context->failure == FAILURE_CANCELLED)
         process_detach(arena, (const char *[]){"scancel", "--name", watch.name, NULL});
-    fail(context, context->failure, "%s", context->message);
+    fail_again(context);
 }
 
 static int array_number(arena_t *arena, const char *variable, int least)

@@ -1,6 +1,8 @@
 #include "arguments.h"
 
+#include "base/desktop.h"
 #include "base/number.h"
+#include "base/path.h"
 #include "base/spelling.h"
 #include "base/text.h"
 
@@ -93,22 +95,17 @@ static bool is_program_option(const sinew_option_info *option)
     return false;
 }
 
-typedef LIST(const sinew_option_info *) option_list_t;
-
-// All that the command takes. Of two with one name, the first counts.
-static option_list_t known_options(const reader_t *reader)
+option_list_t options_of_command(arena_t *arena, const front_t *front, const sinew_stage_info *stage)
 {
-    const front_t *front = reader->invocation->call.front;
     option_list_t known = {0};
     for (int i = 0; i < PROGRAM_OPTION_COUNT; i++)
         if (!front || front_takes(front, &program_options[i]))
-            PUSH(reader->arena, known, &program_options[i]);
+            PUSH(arena, known, &program_options[i]);
     for (int i = 0; front && i < front->option_count; i++)
-        PUSH(reader->arena, known, &front->options[i]);
-    // `run` takes the options of every stage.
-    const sinew_stage_info *stage = front ? stage_called("run") : sinew_options_stage(reader->invocation->options);
+        PUSH(arena, known, &front->options[i]);
+    stage = front ? stage_called("run") : stage; // which takes the options of every stage
     for (int i = 0; (!front || front->passes_options) && stage_option_at(stage, i); i++)
-        PUSH(reader->arena, known, stage_option_at(stage, i));
+        PUSH(arena, known, stage_option_at(stage, i));
     return known;
 }
 
@@ -119,7 +116,8 @@ static const sinew_stage_info *command_of(const invocation_t *invocation)
 
 static const sinew_option_info *find_option(const reader_t *reader, const char *flag)
 {
-    const option_list_t known = known_options(reader);
+    const option_list_t known =
+        options_of_command(reader->arena, reader->invocation->call.front, command_of(reader->invocation));
     spelling_t spelling = {.word = flag + strspn(flag, "-")};
     for (int i = 0; i < known.count; i++) {
         const sinew_option_info *option = known.items[i];
@@ -252,6 +250,8 @@ static void read_command(const reader_t *reader, const char *name)
         spelling_offer(&spelling, sinew_stage_at(i)->name);
     if (stage_called(name))
         require_ok(reader->context, sinew_options_create(reader->context, name, &reader->invocation->options));
+    else if (sinew_is_model_name(name))
+        fail(reader->context, FAILURE_USAGE, "name a command before the model, as in 'sinew rig' or 'sinew studio'");
     else if (!reader->invocation->call.front)
         fail(reader->context, FAILURE_USAGE, "unknown command '%s'; %s", name,
              spelling_advice(reader->arena, &spelling, "'sinew --help' lists them"));
@@ -267,7 +267,19 @@ static action_t action_of(reader_t *reader)
         return ACTION_HELP;
     if (mentions(reader, "--version"))
         return ACTION_VERSION;
+    if (strcmp(*reader->next, "--completion") == 0) {
+        reader->invocation->shell = reader->next + 1 < reader->end ? reader->next[1] : "";
+        return ACTION_COMPLETION;
+    }
+    if (strcmp(*reader->next, "--man") == 0)
+        return ACTION_MAN;
     return strcmp(*reader->next, "--reference") == 0 ? ACTION_REFERENCE : ACTION_RUN;
+}
+
+// A desktop gives nothing, or the whole paths of what was dropped.
+static bool comes_from_desktop(const reader_t *reader)
+{
+    return (reader->next == reader->end || path_is_absolute(*reader->next)) && desktop_started_us();
 }
 
 void read_arguments(arena_t *arena, int count, char **arguments, invocation_t *invocation)
@@ -276,6 +288,12 @@ void read_arguments(arena_t *arena, int count, char **arguments, invocation_t *i
     invocation->call.json = mentions(&reader, "--json");
     for (int i = 1; i < count; i++)
         PUSH(arena, invocation->call.line, arguments[i]);
+    if (comes_from_desktop(&reader)) {
+        invocation->from_desktop = true;
+        invocation->call.front = &studio_front;
+        read_operands_and_options(&reader);
+        return;
+    }
     if (count < 2)
         fail(reader.context, FAILURE_USAGE,
              "name a command and a model, as in 'sinew rig model.glb'; see 'sinew --help'");

@@ -6,6 +6,3 @@
 void print_overview(void);
 void print_stage_help(arena_t *arena, const sinew_stage_info *stage);
 void print_front_help(arena_t *arena, const front_t *front);
-
-// Markdown: docs/reference.md.
-void print_reference(arena_t *arena);

@@ -1,7 +1,10 @@
 // The `sinew` command.
 #include "arguments.h"
 #include "base/heap.h"
+#include "base/terminal.h"
+#include "completion.h"
 #include "help.h"
+#include "manual.h"
 #include "thumbnail.h"
 
 #include <signal.h>
@@ -42,6 +45,10 @@ static void read_and_explain(void *argument)
         printf("sinew %s\n", sinew_version());
     else if (invocation->action == ACTION_REFERENCE)
         print_reference(program->arena);
+    else if (invocation->action == ACTION_MAN)
+        print_man_page(program->arena);
+    else if (invocation->action == ACTION_COMPLETION)
+        print_completion(program->arena, invocation->shell);
     else if (invocation->action == ACTION_HELP && invocation->options)
         print_stage_help(program->arena, sinew_options_stage(invocation->options));
     else if (invocation->action == ACTION_HELP && invocation->call.front)
@@ -90,8 +97,7 @@ static sinew_status run(program_t *program)
     if (!invocation->call.quiet || invocation->progress)
         sinew_context_set_progress(program->context, console_progress, &program->console);
     running = program->context;
-    (void)signal(SIGINT, cancel);
-    (void)signal(SIGTERM, cancel);
+    terminal_catch_signals(cancel);
     context_try(program->context, invocation->call.front ? run_front : run_stage, program);
     running = NULL;
     sinew_context_set_memory_limit(program->context, 0);
@@ -146,12 +152,15 @@ static sinew_status perform(program_t *program)
 int main(int count, char **arguments)
 {
     heap_favour_speed();
+    terminal_prepare();
     program_t program = {.argument_count = count, .arguments = arguments, .console = console_open()};
     sinew_status status = perform(&program);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         console_error(&program.console, "standard output could not be written");
         status = SINEW_ERROR_SYSTEM;
     }
+    if (status != SINEW_OK && program.invocation.from_desktop)
+        console_hold();
     const bool gate_missed =
         status == SINEW_OK && (sinew_report_gate_missed(program.report) || program.invocation.call.gate_missed);
     sinew_options_destroy(program.invocation.options);

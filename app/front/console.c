@@ -102,3 +102,9 @@ void console_error(console_t *console, const char *message)
     print_labelled(console, RED, "error", message);
     (void)fputc('\n', stderr);
 }
+
+void console_hold(void)
+{
+    (void)fputs("Press Enter to close this window.", stderr);
+    (void)getchar();
+}

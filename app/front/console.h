@@ -27,3 +27,6 @@ void console_finding(console_t *console, finding_t finding);
 // The output may be NULL.
 void console_done(console_t *console, const char *output, const char *summary, bool in_full);
 void console_error(console_t *console, const char *message);
+
+// Keeps a window that would close until the user has read it.
+void console_hold(void);

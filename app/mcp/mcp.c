@@ -49,7 +49,8 @@ static void send(arena_t *arena, const json_t *id, const char *key, const json_t
 {
     json_t *message = json_new_object(arena);
     json_put_string(arena, message, "jsonrpc", "2.0");
-    json_put_copy(arena, message, "id", id);
+    if (id)
+        json_put_copy(arena, message, "id", id);
     json_put_copy(arena, message, key, body);
     if (puts(json_print(arena, message, false)) < 0 || fflush(stdout))
         fail(arena_context(arena), FAILURE_SYSTEM, "the client has stopped reading");
@@ -94,8 +95,11 @@ static void answer_call(exchange_t *exchange)
 {
     context_t *context = arena_context(exchange->arena);
     const char *name = json_string(json_get(exchange->params, "name"), "");
+    const json_t *arguments = json_get(exchange->params, "arguments");
     if (!tool_exists(name)) {
         send_error(exchange, INVALID_PARAMS, arena_format(exchange->arena, "there is no tool '%s'", name));
+    } else if (arguments && json_kind(arguments) != JSON_OBJECT) {
+        send_error(exchange, INVALID_PARAMS, "\"arguments\" must be an object");
     } else if (!context_try(context, call_tool, exchange)) {
         send(exchange->arena, exchange->id, "result", tool_failure(exchange->arena, context->message));
     } else if (exchange->answer.result) {
@@ -127,10 +131,15 @@ static void dispatch(exchange_t *exchange)
     arena_t *arena = exchange->arena;
     const char *method = json_string(json_get(exchange->message, "method"), NULL);
     json_t *result = json_new_object(arena);
-    exchange->id = json_get(exchange->message, "id");
-    exchange->params = json_get(exchange->message, "params");
-    if (!method) {
-        send_error(exchange, INVALID_REQUEST, "a message is an object with a \"method\"");
+    const json_t *message = exchange->message, *id = json_get(message, "id");
+    exchange->id = json_kind(id) == JSON_STRING || json_kind(id) == JSON_NUMBER ? id : NULL;
+    exchange->params = json_get(message, "params");
+    if (!method && (json_has(message, "result") || json_has(message, "error")))
+        return; // a response is never answered
+    if (!method || !text_equal(json_string(json_get(message, "jsonrpc"), ""), "2.0") ||
+        (json_has(message, "id") && !exchange->id)) {
+        send_error(exchange, INVALID_REQUEST,
+                   "a request has \"jsonrpc\": \"2.0\", a \"method\", and an \"id\" that is text or a number");
     } else if (!exchange->id) {
         if (text_equal(method, "notifications/cancelled"))
             give_up(exchange);
@@ -138,6 +147,8 @@ static void dispatch(exchange_t *exchange)
         send(arena, exchange->id, "result", greeting(exchange));
     } else if (text_equal(method, "ping")) {
         send(arena, exchange->id, "result", result);
+    } else if (text_equal(method, "tools/list") && json_get(exchange->params, "cursor")) {
+        send_error(exchange, INVALID_PARAMS, "the list has one page, and no cursor");
     } else if (text_equal(method, "tools/list")) {
         tools_list(arena, json_put_array(arena, result, "tools"));
         send(arena, exchange->id, "result", result);

@@ -13,15 +13,22 @@
 
 enum { USUAL_WAIT = 30, LONGEST_WAIT = 3600, LISTED_JOBS = 50, LARGEST_PICTURE = 8 << 20 };
 
+static void add_text(arena_t *arena, json_t *result, const char *text)
+{
+    json_t *block = json_put_object(arena, json_open_array(arena, result, "content"), NULL);
+    json_put_string(arena, block, "type", "text");
+    json_put_string(arena, block, "text", text);
+}
+
+// Older clients know no structured content, and read it from a block of its own.
 static json_t *result_of(arena_t *arena, const char *words, const json_t *facts, bool is_error)
 {
-    json_t *result = json_new_object(arena),
-           *text = json_put_object(arena, json_put_array(arena, result, "content"), NULL);
-    json_put_string(arena, text, "type", "text");
-    json_put_string(arena, text, "text",
-                    facts ? arena_format(arena, "%s\n%s", words, json_print(arena, facts, false)) : words);
-    if (facts)
+    json_t *result = json_new_object(arena);
+    add_text(arena, result, words);
+    if (facts) {
+        add_text(arena, result, json_print(arena, facts, false));
         json_put_copy(arena, result, "structuredContent", facts);
+    }
     json_put_bool(arena, result, "isError", is_error);
     return result;
 }

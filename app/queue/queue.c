@@ -77,7 +77,7 @@ void queue_transaction(arena_t *arena, queue_t *queue, void (*body)(void *argume
     database_run(queue->database, "BEGIN IMMEDIATE");
     if (!context_try(context, body, argument)) {
         database_roll_back(queue->database);
-        fail(context, context->failure, "%s", context->message);
+        fail_again(context);
     }
     database_run(queue->database, "COMMIT");
 }

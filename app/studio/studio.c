@@ -132,7 +132,7 @@ void studio_serve(front_call_t *call)
     context_try(context, work, session);
     arena_close(listening);
     if (context->failure != FAILURE_CANCELLED)
-        fail(context, context->failure, "%s", context->message);
+        fail_again(context);
     forget_jobs(session);
     arena_close(arena);
 }

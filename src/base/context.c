@@ -32,6 +32,11 @@ void fail(context_t *context, failure_t failure, const char *format, ...)
     longjmp(*context->handler, 1);
 }
 
+void fail_again(context_t *context)
+{
+    fail(context, context->failure, "%s", context->message);
+}
+
 void checkpoint(context_t *context, const char *step, double fraction)
 {
     const progress_span_t span = context->progress_span;

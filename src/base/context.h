@@ -55,5 +55,8 @@ bool context_try(context_t *context, void (*body)(void *argument), void *argumen
 // The message names the place and the remedy. Its arguments may include the context's current message.
 _Noreturn void fail(context_t *context, failure_t failure, const char *format, ...) PRINTF_LIKE(3, 4);
 
+// Passes on the failure that `context_try` has just caught.
+_Noreturn void fail_again(context_t *context);
+
 // Reports progress, from 0 to 1, and fails if the call was cancelled.
 void checkpoint(context_t *context, const char *step, double fraction);

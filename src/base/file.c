@@ -100,15 +100,23 @@ static int write_piece(uv_file file, bytes_t piece)
     return 0;
 }
 
+// What is to replace a file takes its permissions, and is on the disk before that one goes.
 static int write_new(const char *path, const file_content_t *content)
 {
+    enum { PERMISSIONS = 0777, USUAL_PERMISSIONS = 0666 };
     uv_fs_t request;
-    const uv_file file = FS(uv_fs_open, path, UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_EXCL, 0666);
+    const bool replaces = FS(uv_fs_stat, content->path) == 0;
+    const int mode = replaces ? (int)(request.statbuf.st_mode & PERMISSIONS) : USUAL_PERMISSIONS;
+    const uv_file file = FS(uv_fs_open, path, UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_EXCL, mode);
     if (file < 0)
         return file;
+    if (replaces)
+        FS(uv_fs_fchmod, file, mode); // the bits that the umask took; not every disk has them
     int error = 0;
     for (int i = 0; i < content->piece_count && !error; i++)
         error = write_piece(file, content->pieces[i]);
+    if (replaces && !error)
+        error = FS(uv_fs_fsync, file);
     const int closing_error = FS(uv_fs_close, file);
     return error ? error : closing_error;
 }
@@ -126,6 +134,9 @@ void file_require_writable(arena_t *arena, const char *path)
     uv_fs_t request;
     uint64_t size;
     int error = examine(path, &size);
+    if (!error && FS(uv_fs_access, path, W_OK))
+        fail(arena_context(arena), FAILURE_SYSTEM, "%s: this file is read-only; choose another name, or unlock it",
+             path);
     if (!error || error == UV_ENOENT)
         error = FS(uv_fs_access, path_join(arena, path_folder(arena, path), "."), W_OK);
     if (error)
@@ -203,7 +214,7 @@ static uv_fs_t *new_request(arena_t *arena)
 const char *file_real_path(arena_t *arena, const char *path)
 {
     uv_fs_t *request = new_request(arena);
-    return uv_fs_realpath(NULL, request, *path ? path : ".", NULL) ? NULL : request->ptr;
+    return uv_fs_realpath(NULL, request, *path ? path : ".", NULL) ? NULL : path_with_slashes(arena, request->ptr);
 }
 
 static int compare_names(const void *a, const void *b)

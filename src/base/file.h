@@ -20,7 +20,8 @@ typedef LIST(file_content_t) file_set_t;
 // The same for several: none is renamed until all have been written, and then they are in order.
 void file_write_set(arena_t *arena, const file_set_t *files);
 
-// Fails now if `file_write` plainly would: the folder is missing or read-only, or the path is not a plain file's.
+// Fails now if `file_write` plainly would: the folder is missing, it or the file is read-only, or the path is not a
+// plain file's.
 void file_require_writable(arena_t *arena, const char *path);
 
 // Renames it within one disk, over any file that is there.
@@ -32,7 +33,7 @@ const char *file_stamp(arena_t *arena, const char *path);
 // Whether it is a plain file, or a link to one.
 bool file_exists(const char *path);
 
-// The absolute path with links resolved, or NULL if there is nothing there.
+// The absolute path with links resolved and forward slashes, or NULL if there is nothing there.
 const char *file_real_path(arena_t *arena, const char *path);
 
 // The names in a folder, sorted; none if it cannot be listed.

@@ -44,6 +44,15 @@ const char *path_join(arena_t *arena, const char *folder, const char *name)
     return arena_format(arena, "%s%s%s", folder, *path_name(folder) ? "/" : "", name);
 }
 
+const char *path_with_slashes(arena_t *arena, const char *path)
+{
+    char *copy = arena_format(arena, "%s", path);
+    for (char *at = copy; *at; at++)
+        if (is_separator(*at))
+            *at = '/';
+    return copy;
+}
+
 bool path_is_below(const char *path, const char *folder)
 {
     return text_starts_with(path, folder) && (!*path_name(folder) || is_separator(path[strlen(folder)]));

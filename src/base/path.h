@@ -21,3 +21,6 @@ const char *path_label(arena_t *arena, file_labels_t *made, const char *name, co
 
 // Whether `path` lies below `folder`. Both are real paths.
 bool path_is_below(const char *path, const char *folder);
+
+// Windows takes either separator. With one only, equal paths are equal texts.
+const char *path_with_slashes(arena_t *arena, const char *path);

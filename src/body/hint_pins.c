@@ -88,8 +88,11 @@ void hold_to_pins(skeleton_t *skeleton, const pins_t *pins)
     }
 }
 
+// End markers come and go with options such as --no-fingers, and nothing hangs on them.
 void require_hinted_joints(arena_t *arena, const hints_t *hints, const skeleton_t *skeleton)
 {
-    for (int i = 0; i < hints->joints.count; i++)
-        (void)joint_called(arena, skeleton, hints->joints.items[i].joint, hints->joints.items[i].place);
+    role_t role;
+    for (const hint_t *hint = hints->joints.items; hint < hints->joints.items + hints->joints.count; hint++)
+        if (!gives_role(hint, &role) || role.use != USE_END)
+            (void)joint_called(arena, skeleton, hint->joint, hint->place);
 }

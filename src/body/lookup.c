@@ -1,17 +1,22 @@
 #include "body/lookup.h"
 
 #include "base/spelling.h"
+#include "base/text.h"
 #include "body/joints.h"
 
 #include <string.h>
 
+bool name_answers_to(const char *name, const char *text)
+{
+    const char *colon = name ? strrchr(name, ':') : NULL;
+    return text_equal(name, text) || (colon && text_equal(colon + 1, text));
+}
+
 static int joint_with_bare_name(const skeleton_t *skeleton, const char *text)
 {
-    for (int j = 0; j < skeleton->joints.count; j++) {
-        const char *colon = strrchr(skeleton->joints.items[j].name, ':');
-        if (colon && strcmp(colon + 1, text) == 0)
+    for (int j = 0; j < skeleton->joints.count; j++)
+        if (name_answers_to(skeleton->joints.items[j].name, text))
             return j;
-    }
     return -1;
 }
 

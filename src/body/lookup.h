@@ -3,6 +3,9 @@
 
 #include "body/skeleton.h"
 
+// Whether the text is the name, with or without a prefix such as "mixamorig:". The name may be NULL.
+bool name_answers_to(const char *name, const char *text);
+
 // By its name, its role, or its name without a prefix such as "mixamorig:". Otherwise -1.
 int joint_find(const skeleton_t *skeleton, const char *text);
 

@@ -107,6 +107,8 @@ void pin_joints(draft_t *draft, const pin_t *pins, int count)
     vec3 *places = NEW(draft->arena, vec3, skeleton->joints.count);
     for (int p = 0; p < count; p++) {
         const int joint = joint_with_role(skeleton, pins[p].role);
+        if (joint < 0 && pins[p].role.use == USE_END)
+            continue;
         if (joint < 0)
             fail(arena_context(draft->arena), FAILURE_INPUT,
                  "this body has no joint %s to pin; --save-hints lists those that it has",

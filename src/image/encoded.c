@@ -50,10 +50,17 @@ bytes_t image_encode_png(arena_t *arena, const uint8_t *pixels, int width, int h
     return (bytes_t){data, size};
 }
 
+// stb has further decoders, for formats that no model uses. A TGA has no mark, but its second byte is 0 or 1.
+static bool is_convertible(bytes_t bytes)
+{
+    return bytes_match(bytes, 0, "BM") || bytes_match(bytes, 0, "GIF8") || bytes_match(bytes, 0, "8BPS") ||
+           (bytes.size > 1 && bytes.data[1] <= 1);
+}
+
 size_t image_unpacked_size(bytes_t bytes)
 {
     int width, height, channels;
-    if (!bytes.size || bytes.size > INT_MAX ||
+    if (!is_convertible(bytes) || bytes.size > INT_MAX ||
         !stbi_info_from_memory(bytes.data, (int)bytes.size, &width, &height, &channels))
         return 0;
     return (size_t)llabs(width) * (size_t)llabs(height) * (size_t)channels; // a top-down BMP's height is negative
@@ -61,6 +68,11 @@ size_t image_unpacked_size(bytes_t bytes)
 
 bytes_t image_convert_to_png(arena_t *arena, bytes_t bytes)
 {
+    enum {
+        BEST_RATIO = 1 << 14
+    }; // above GIF's; stb would make up the pixels of a file that is too short for its header
+    if (image_unpacked_size(bytes) / BEST_RATIO > bytes.size)
+        return (bytes_t){0};
     int width, height, channels;
     arena_t *scratch = arena_open(arena);
     uint8_t *pixels = stbi_load_from_memory(bytes.data, (int)bytes.size, &width, &height, &channels, 0);

@@ -10,6 +10,8 @@
 #include <webp/decode.h>
 #include <webp/encode.h>
 
+enum { LARGEST_CHUNK = 16 << 20 }; // of a PNG's text and profiles, which are compressed
+
 pixels_t pixels_create(arena_t *arena, int width, int height)
 {
     return (pixels_t){NEW(arena, uint8_t, 4 * (size_t)width * (size_t)height), width, height};
@@ -26,6 +28,7 @@ static bool read_png(bytes_t bytes, pixels_t *pixels)
 {
     struct spng_ihdr header = {0};
     spng_ctx *decoder = spng_ctx_new(0);
+    spng_set_chunk_limits(decoder, LARGEST_CHUNK, 4 * (size_t)LARGEST_CHUNK);
     bool read = !spng_set_png_buffer(decoder, bytes.data, bytes.size) && !spng_get_ihdr(decoder, &header);
     if (read && pixels->rgba)
         read = !spng_decode_image(decoder, pixels->rgba, 4 * (size_t)header.width * header.height, SPNG_FMT_RGBA8,

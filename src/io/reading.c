@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "doc/transform.h"
 #include "image/encoded.h"
+#include "image/pixels.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -31,6 +32,19 @@ void reading_count_triangles(reading_t *reading, int64_t count)
         fail(arena_context(reading->arena), FAILURE_LIMIT,
              "the model has over %lld triangles; simplify it, or raise the limit with --max-triangles",
              (long long)reading->options.limits.triangles);
+}
+
+void reading_foresee(const reading_t *reading, size_t size, int64_t triangles)
+{
+    reading_t trial = *reading;
+    reading_unpack(&trial, size);
+    reading_count_triangles(&trial, triangles);
+}
+
+void reading_count_instances(reading_t *reading, size_t count)
+{
+    enum { INSTANCE_COST = 4096 };
+    spend(reading, &reading->unpacked, count * INSTANCE_COST, "the model's instances multiply to");
 }
 
 void reading_mended(reading_t *reading, const char *format, ...)
@@ -71,6 +85,9 @@ static const char *find_any_case(const search_t *search, const char *folder, con
         relative += length + strspn(relative + length, "/");
         if (text_equal(wanted, "."))
             continue;
+        const char *real = file_real_path(search->arena, folder);
+        if (!real || !is_allowed(search, path_join(search->arena, real, "")))
+            return NULL;
         const file_names_t names = file_list(search->arena, folder);
         for (int i = 0; i < names.count && !match; i++)
             if (text_equal_any_case(names.items[i], wanted))
@@ -105,8 +122,8 @@ const char *reading_find(const reading_t *reading, const char *from, const char 
     const char *found = NULL;
     if (path[0] != '/' && !strchr(path, ':'))
         found = find_relative(&search, from, path);
-    else if (is_allowed(&search, reference))
-        found = accept_file(&search, reference);
+    else if (is_allowed(&search, path))
+        found = accept_file(&search, path);
     if (!found)
         found = find_relative(&search, from, path_name(path));
     found = found ? arena_format(reading->arena, "%s", found) : NULL;
@@ -123,6 +140,17 @@ bytes_t reading_load(reading_t *reading, const char *found)
     return bytes;
 }
 
+// Most images are never decoded, and seldom several at once, so each is held to the limit by itself.
+static void limit_pixels(const reading_t *reading, bytes_t bytes, const char *label)
+{
+    int width, height;
+    const size_t limit = reading->options.limits.file_size;
+    if (image_measure(bytes, &width, &height) && (size_t)width * (size_t)height > limit / 4)
+        fail(arena_context(reading->arena), FAILURE_LIMIT,
+             "the texture %s, of %d by %d, unpacks to over %zu MiB; shrink it, or raise the limit with --max-file-mib",
+             label, width, height, limit >> 20U);
+}
+
 static bytes_t make_portable(reading_t *reading, bytes_t bytes)
 {
     if (image_media_type(bytes))
@@ -135,6 +163,7 @@ static bytes_t make_portable(reading_t *reading, bytes_t bytes)
 void reading_set_image(reading_t *reading, image_t *image, bytes_t bytes, const char *label)
 {
     static const uint8_t WHITE[] = {255, 255, 255};
+    limit_pixels(reading, bytes, label);
     image->bytes = make_portable(reading, bytes);
     image->missing = !image->bytes.size;
     if (image->missing && bytes.data)

@@ -18,6 +18,12 @@ typedef struct {
 void reading_unpack(reading_t *reading, size_t size);
 void reading_count_triangles(reading_t *reading, int64_t count);
 
+// Fails as those would, but counts nothing. A file that states its sizes is refused before any of it is unpacked.
+void reading_foresee(const reading_t *reading, size_t size, int64_t triangles);
+
+// Counts copies of objects against the limit on unpacked size: a node here, and its text when it is saved.
+void reading_count_instances(reading_t *reading, size_t count);
+
 // Reports a broken rule of the format that was put right.
 void reading_mended(reading_t *reading, const char *format, ...) PRINTF_LIKE(2, 3);
 

@@ -88,7 +88,7 @@ static void call_naming_source(const chain_t *chain, void (*body)(void *argument
         return;
     if (chain->source && context->failure != FAILURE_USAGE && context->failure != FAILURE_CANCELLED)
         fail(context, context->failure, "%s: %s", chain->source->path, context->message);
-    fail(context, context->failure, "%s", context->message);
+    fail_again(context);
 }
 
 job_t chain_step(chain_t *chain, const stage_t *stage)

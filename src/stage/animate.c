@@ -100,7 +100,7 @@ static intent_t intent_of(job_t *job)
                         .root_motion = settings->root_motion}};
     context_t *context = arena_context(job->scratch);
     if (!context_try(context, read_words, &asking))
-        fail(context, FAILURE_USAGE, "%s", context->message);
+        fail(context, context->failure == FAILURE_INPUT ? FAILURE_USAGE : context->failure, "%s", context->message);
     return asking.intent;
 }
 

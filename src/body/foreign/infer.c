@@ -35,7 +35,7 @@ static const skeleton_t *fit_for(arena_t *arena, const armature_t *armature, con
     *fitting = (fitting_t){.arena = arena, .soup = soup};
     if (!context_try(context, fit_mesh, fitting)) {
         if (context->failure != FAILURE_INPUT)
-            fail(context, context->failure, "%s", context->message);
+            fail_again(context);
         context->failure = FAILURE_NONE;
         return NULL;
     }

@@ -74,6 +74,16 @@ int archive_count(archive_t *archive)
     return (int)zip_get_num_entries(archive, 0);
 }
 
+size_t archive_unpacked_size(archive_t *archive)
+{
+    size_t sum = 0;
+    zip_stat_t stat;
+    for (int i = 0; i < archive_count(archive); i++)
+        if (zip_stat_index(archive, (zip_uint64_t)i, 0, &stat) == 0 && __builtin_add_overflow(sum, stat.size, &sum))
+            return SIZE_MAX;
+    return sum;
+}
+
 bytes_t archive_unpack(arena_t *arena, reading_t *reading, archive_t *archive, int index)
 {
     zip_stat_t stat;

@@ -11,6 +11,7 @@ archive_t *archive_open(arena_t *arena, bytes_t bytes);
 // The index of the entry with this path, in any case and with or without percent escapes and a first slash; or -1.
 int archive_find(arena_t *arena, archive_t *archive, const char *path);
 int archive_count(archive_t *archive);
+size_t archive_unpacked_size(archive_t *archive); // of all entries, as they state it
 
 // Counts the entry against the limit on unpacked size.
 bytes_t archive_unpack(arena_t *arena, reading_t *reading, archive_t *archive, int index);

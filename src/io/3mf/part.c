@@ -189,11 +189,28 @@ static double take_unit(const parser_t *parser, const xml_element_t *element)
     fail_at(parser, element, "unit");
 }
 
+// The root lists them by their prefixes.
+static void require_known_extensions(const parser_t *parser, const xml_element_t *root)
+{
+    static const char *const KNOWN[] = {TMF_SCHEMAS "core/2015/02", TMF_SCHEMAS "material/2015/02",
+                                        TMF_SCHEMAS "production/2015/06"};
+    const char *required = xml_attribute(root, "requiredextensions");
+    lines_t words = lines_of(bytes_of_text(required ? required : ""));
+    for (word_t word; word = lines_any_word(&words), word.begin < word.end;) {
+        const char *name = xml_attribute(root, text_copy(parser->arena, word.begin, (size_t)(word.end - word.begin)));
+        if (name && text_index(name, KNOWN, COUNT_OF(KNOWN)) < 0)
+            fail(arena_context(parser->arena), FAILURE_INPUT,
+                 "the model requires the extension %s, which Sinew does not read; export it as a plain mesh", name);
+    }
+}
+
 static void visit(void *user, const xml_element_t *element)
 {
     parser_t *parser = user;
     if (element->depth <= RESOURCE_DEPTH)
         parser->open = NULL;
+    if (element->depth == 0)
+        require_known_extensions(parser, element);
     if (element->depth == 0)
         parser->part->unit = take_unit(parser, element);
     else if (parser->open)

@@ -3,6 +3,8 @@
 
 #include "io/reading.h"
 
+#define TMF_SCHEMAS "http://schemas.microsoft.com/3dmanufacturing/"
+
 enum { TMF_MOST_LAYERS = 4 };
 
 typedef enum { TMF_OBJECT, TMF_BASES, TMF_COLORS, TMF_TEXTURE, TMF_UVS, TMF_LAYERS, TMF_UNKNOWN } tmf_kind_t;

@@ -9,8 +9,6 @@
 #include "io/3mf/xml.h"
 #include "io/faces.h"
 
-enum { MOST_USES = 1 << 18 }; // of objects, once components have multiplied
-
 typedef struct {
     arena_t *scratch;
     reading_t *reading;
@@ -21,7 +19,6 @@ typedef struct {
     tmf_part_t *root;
     tmf_resource_t *configured;  // the object whose slicer settings are being read
     LIST(int) group_of_material; // + 1, in the object at hand; material -1 comes first
-    int use_count;
 } reader_t;
 
 // Goes by the header before each entry, which an archive that is cut short still has.
@@ -197,9 +194,8 @@ static void add_use(reader_t *reader, const tmf_part_t *part, const tmf_use_t *u
         fail(arena_context(arena), FAILURE_LIMIT,
              "object %d contains itself, or components nest over %d deep; raise the limit with --max-nesting",
              use->object, depth);
-    if (++reader->use_count > MOST_USES)
-        fail(arena_context(arena), FAILURE_LIMIT, "components multiply to over %d objects; export fewer", MOST_USES);
-    if (!object->printed) {
+    reading_count_instances(reader->reading, 1);
+    if (!object->printed && !object->components.count) {
         findings_add(reader->reading->findings, SEVERITY_INFO, "data_skipped", NULL,
                      "object %d is a support or a modifier, and was left out", object->id);
         return;
@@ -221,6 +217,7 @@ document_t *tmf_read(reading_t *reading, bytes_t bytes)
     arena_t *arena = reading->arena, *scratch = arena_open(arena);
     reader_t reader = {scratch, reading, document_create(arena), archive_open(scratch, bytes),
                        .root_path = "/3D/3dmodel.model"};
+    reading_foresee(reading, archive_unpacked_size(reader.archive), 0);
     reader.parts = NEW(scratch, tmf_part_t *, archive_count(reader.archive));
     walk_if_present(&reader, "_rels/.rels", find_root);
     reader.root = part_at(&reader, reader.root_path);

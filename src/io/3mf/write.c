@@ -7,7 +7,6 @@
 #include "io/still.h"
 
 #define PROLOGUE "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
-#define SCHEMAS "http://schemas.microsoft.com/3dmanufacturing/"
 #define RELATIONSHIPS                                                                                                  \
     PROLOGUE "<Relationships xmlns=\"http://schemas.openxmlformats.org/package/2006/relationships\">\n"
 
@@ -18,7 +17,7 @@ static const char CONTENT_TYPES[] =
              "<Default Extension=\"png\" ContentType=\"image/png\"/>\n"
              "<Default Extension=\"jpg\" ContentType=\"image/jpeg\"/>\n</Types>\n";
 static const char ROOT_RELATIONSHIPS[] =
-    RELATIONSHIPS "<Relationship Id=\"model\" Target=\"/3D/3dmodel.model\" Type=\"" SCHEMAS "2013/01/3dmodel\"/>\n"
+    RELATIONSHIPS "<Relationship Id=\"model\" Target=\"/3D/3dmodel.model\" Type=\"" TMF_SCHEMAS "2013/01/3dmodel\"/>\n"
                   "</Relationships>\n";
 
 enum { BASES_ID = 1 }; // its entries are the document's materials, then one for surfaces that have none
@@ -95,7 +94,8 @@ static int add_texture(writer_t *writer, const still_surface_t *surface)
     buffer_format(&writer->model, "<m:texture2d id=\"%d\" path=\"/%s\" contenttype=\"image/%s\"/>\n", id, path,
                   strcmp(image.extension, ".png") == 0 ? "png" : "jpeg");
     buffer_format(&writer->texture_links,
-                  "<Relationship Id=\"texture%d\" Target=\"/%s\" Type=\"" SCHEMAS "2013/01/3dtexture\"/>\n", id, path);
+                  "<Relationship Id=\"texture%d\" Target=\"/%s\" Type=\"" TMF_SCHEMAS "2013/01/3dtexture\"/>\n", id,
+                  path);
     return id;
 }
 
@@ -243,7 +243,7 @@ pieces_t tmf_write(writing_t *writing, const document_t *document)
     PUSH(arena, writer.entries, {"[Content_Types].xml", bytes_of_text(CONTENT_TYPES)});
     PUSH(arena, writer.entries, {"_rels/.rels", bytes_of_text(ROOT_RELATIONSHIPS)});
     buffer_format(&writer.model,
-                  PROLOGUE "<model unit=\"%s\" xmlns=\"" SCHEMAS "core/2015/02\" xmlns:m=\"" SCHEMAS
+                  PROLOGUE "<model unit=\"%s\" xmlns=\"" TMF_SCHEMAS "core/2015/02\" xmlns:m=\"" TMF_SCHEMAS
                            "material/2015/02\">\n"
                            "<metadata name=\"Application\">Sinew</metadata>\n<resources>\n",
                   unit);

@@ -16,6 +16,7 @@ typedef struct {
     reading_t *reading;
     bytes_t bytes;
     size_t at, offset_size;
+    bool measuring; // arrays are counted against the limits, and have a size but no data
 } parser_t;
 
 static _Noreturn void refuse(const parser_t *parser, const char *problem)
@@ -46,6 +47,8 @@ static bytes_t take_array(parser_t *parser, size_t item_size)
     if (count > INT_MAX || encoding > 1 || size > (uint64_t)stored.size * (encoding ? MOST_DEFLATION : 1))
         refuse(parser, "an array's length does not match its data");
     reading_unpack(parser->reading, size);
+    if (parser->measuring)
+        return (bytes_t){NULL, size};
     if (!encoding || !size)
         return (bytes_t){arena_copy(parser->arena, stored.data, size, 1), size};
     uint8_t *items = NEW(parser->arena, uint8_t, size);
@@ -109,6 +112,8 @@ static fbx_record_t *take_records(parser_t *parser, size_t end, int depth)
         fbx_value_t *values = NEW(parser->arena, fbx_value_t, count);
         for (size_t i = 0; i < count; i++)
             values[i] = take_value(parser);
+        if (count && fbx_item_size(values->type) && bytes_match(name, 0, "PolygonVertexIndex"))
+            reading_foresee(parser->reading, 0, (int64_t)(values->bytes.size / fbx_item_size(values->type) / 3));
         fbx_record_t *record = *link = NEW(parser->arena, fbx_record_t, 1);
         *record = (fbx_record_t){text_copy(parser->arena, (const char *)name.data, name.size), values, (int)count,
                                  .first_child = take_records(parser, record_end, depth + 1)};
@@ -120,6 +125,17 @@ static fbx_record_t *take_records(parser_t *parser, size_t end, int depth)
     return first;
 }
 
+// Before any array is inflated.
+static void require_within_limits(parser_t parser)
+{
+    reading_t trial = *parser.reading;
+    parser.arena = arena_open(parser.arena);
+    parser.reading = &trial;
+    parser.measuring = true;
+    take_records(&parser, parser.bytes.size, 0);
+    arena_close(parser.arena);
+}
+
 fbx_record_t *fbx_parse_binary(arena_t *arena, reading_t *reading, bytes_t bytes)
 {
     parser_t parser = {.arena = arena, .reading = reading, .bytes = bytes};
@@ -127,6 +143,7 @@ fbx_record_t *fbx_parse_binary(arena_t *arena, reading_t *reading, bytes_t bytes
     const int64_t version = (int64_t)take_unsigned(&parser, 4);
     fbx_require_version(reading, version);
     parser.offset_size = version >= FIRST_WIDE_VERSION ? 8 : 4;
+    require_within_limits(parser);
     fbx_record_t *root = NEW(arena, fbx_record_t, 1);
     root->first_child = take_records(&parser, bytes.size, 0);
     return root;

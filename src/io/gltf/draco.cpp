@@ -1,10 +1,41 @@
 #include "io/gltf/draco.h"
 
 #include <draco/compression/decode.h>
+#include <draco/compression/point_cloud/point_cloud_decoder.h>
+#include <draco/core/varint_decoding.h>
+#include <draco/metadata/metadata_decoder.h>
 
 struct draco_mesh {
     std::unique_ptr<draco::Mesh> decoded;
 };
+
+// The layout is that of bitstream 2.2, which is the one that glTF's extension allows.
+static bool read_counts(draco::DecoderBuffer *buffer, uint32_t *vertices, uint32_t *triangles)
+{
+    draco::DracoHeader header{};
+    draco::GeometryMetadata metadata;
+    if (!draco::PointCloudDecoder::DecodeHeader(buffer, &header).ok() || header.version_major != 2 ||
+        header.version_minor != 2)
+        return false;
+    if ((header.flags & METADATA_FLAG_MASK) && !draco::MetadataDecoder().DecodeGeometryMetadata(buffer, &metadata))
+        return false;
+    if (header.encoder_method == draco::MESH_SEQUENTIAL_ENCODING)
+        return draco::DecodeVarint(triangles, buffer) && draco::DecodeVarint(vertices, buffer);
+    uint8_t traversal = 0;
+    return buffer->Decode(&traversal) && draco::DecodeVarint(vertices, buffer) &&
+           draco::DecodeVarint(triangles, buffer);
+}
+
+bool draco_stated_size(const uint8_t *data, size_t size, uint32_t *vertices, uint32_t *triangles)
+{
+    try {
+        draco::DecoderBuffer buffer;
+        buffer.Init(reinterpret_cast<const char *>(data), size);
+        return read_counts(&buffer, vertices, triangles);
+    } catch (const std::exception &) {
+        return false;
+    }
+}
 
 draco_mesh_t *draco_decode(const uint8_t *data, size_t size)
 {

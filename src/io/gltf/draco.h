@@ -11,6 +11,9 @@ extern "C" {
 
 typedef struct draco_mesh draco_mesh_t;
 
+// What the data's header says, for which the decoder would make room at once. False if it is damaged.
+bool draco_stated_size(const uint8_t *data, size_t size, uint32_t *vertices, uint32_t *triangles);
+
 // NULL if the data is damaged.
 draco_mesh_t *draco_decode(const uint8_t *data, size_t size);
 void draco_release(void *mesh);

@@ -1,6 +1,7 @@
 // The two containers, and what belongs to the file as a whole.
 #include "io/gltf/gltf.h"
 
+#include "base/text.h"
 #include "io/gltf/reader.h"
 
 static void require_version(element_t top)
@@ -9,7 +10,10 @@ static void require_version(element_t top)
     const char *version = json_string(json_get(asset, "version"), "2.0");
     if (!asset && !json_get(top.json, "meshes"))
         fail(top.context, FAILURE_INPUT, "this is JSON, but not a model; give a GLB, glTF or OBJ file");
-    if (version[0] != '2' || json_kind(json_get(top.json, "meshes")) == JSON_OBJECT)
+    if (!text_equal(json_string(json_get(asset, "minVersion"), "2.0"), "2.0"))
+        fail(top.context, FAILURE_INPUT, "asset.minVersion: the file needs more than glTF 2.0; convert it to that");
+    if (!(text_equal(version, "2") || text_starts_with(version, "2.")) ||
+        json_kind(json_get(top.json, "meshes")) == JSON_OBJECT)
         fail(top.context, FAILURE_INPUT, "this is not glTF 2, which is all that Sinew reads; convert it to glTF 2.0");
     const double ours = json_number(json_get(gltf_own_extras(top), "version"), DOCUMENT_VERSION);
     if (ours > DOCUMENT_VERSION)
@@ -82,6 +86,7 @@ static document_t *read_model(reading_t *reading, bytes_t text, bytes_t binary)
                             .document = document_create(arena)};
     reader.document->source = root;
     reader.document->foreign.extension = find_unknown_extension(&reader);
+    gltf_foresee(&reader);
     gltf_read_materials(&reader);
     gltf_read_meshes(&reader);
     gltf_read_nodes(&reader);

@@ -22,6 +22,10 @@ void gltf_unpack_draco(gltf_reader_t *reader, element_t primitive)
         return;
     arena_t *scratch = arena_open(reader->arena);
     const bytes_t bytes = gltf_view(reader, element_index(packed, "bufferView", "bufferViews", REQUIRED));
+    uint32_t vertices, triangles;
+    if (!draco_stated_size(bytes.data, bytes.size, &vertices, &triangles))
+        element_fail(primitive, "its Draco data is damaged, or older than version 2.2");
+    reading_foresee(reader->reading, vertices * sizeof(vec3), triangles);
     draco_mesh_t *mesh = draco_decode(bytes.data, bytes.size);
     arena_adopt(scratch, mesh, draco_release);
     if (!mesh || draco_vertex_count(mesh) > INT_MAX / 4 || draco_triangle_count(mesh) > INT_MAX / 12)

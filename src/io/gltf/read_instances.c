@@ -4,7 +4,6 @@
 #include "base/text.h"
 
 enum { TRANSLATION, ROTATION, SCALE, PART_COUNT };
-enum { INSTANCE_COST = 2048 }; // bytes, counted against the limit: a node here, and its JSON when it is saved
 
 // Returns how many instances there are.
 static int read_parts(gltf_reader_t *reader, element_t attributes, const array_t *parts[PART_COUNT])
@@ -51,7 +50,7 @@ static brood_t expand_node(gltf_reader_t *reader, int n)
     const brood_t brood = {document->nodes.count, read_parts(reader, element_field(instancing, "attributes"), parts)};
     if (parent.mesh < 0 || brood.count <= 0)
         return (brood_t){n, 1};
-    reading_unpack(reader->reading, (size_t)brood.count * INSTANCE_COST);
+    reading_count_instances(reader->reading, (size_t)brood.count);
     for (int i = 0; i < brood.count; i++) {
         node_t child = node_plain(parent.name ? arena_format(reader->arena, "%s_%d", parent.name, i) : NULL);
         child.parent = n;
@@ -72,7 +71,7 @@ static void spread_morphs(gltf_reader_t *reader, clip_t *clip, const brood_t *br
     for (int i = 0; i < clip->channel_count; i++) {
         channel_t channel = clip->channels[i];
         const brood_t brood = channel.path == PATH_MORPH_WEIGHTS ? broods[channel.node] : (brood_t){channel.node, 1};
-        reading_unpack(reader->reading, (size_t)(brood.count - 1) * INSTANCE_COST);
+        reading_count_instances(reader->reading, (size_t)brood.count - 1);
         for (channel.node = brood.first; channel.node < brood.first + brood.count; channel.node++)
             PUSH(reader->arena, channels, channel);
     }

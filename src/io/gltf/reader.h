@@ -33,6 +33,7 @@ void gltf_unpack_draco(gltf_reader_t *reader, element_t primitive);
 const float *gltf_morph_weights(gltf_reader_t *reader, element_t element, int target_count);
 
 // In this order.
+void gltf_foresee(const gltf_reader_t *reader);
 void gltf_read_materials(gltf_reader_t *reader);
 void gltf_read_meshes(gltf_reader_t *reader);
 void gltf_read_nodes(gltf_reader_t *reader);

@@ -77,6 +77,15 @@ static void grant(arena_t *arena, json_t *meta, unsigned permits)
         json_put_string(arena, meta, "modification", "allowModificationRedistribution");
 }
 
+static bool names_an_author(const json_t *meta)
+{
+    const json_t *authors = json_get(meta, "authors");
+    for (int i = 0; i < json_count(authors); i++)
+        if (*json_string(json_at(authors, i), ""))
+            return true;
+    return false;
+}
+
 void meta_fill(writing_t *writing, json_t *vrm, const vrm_options_t *options)
 {
     arena_t *arena = writing->arena;
@@ -85,7 +94,7 @@ void meta_fill(writing_t *writing, json_t *vrm, const vrm_options_t *options)
         findings_add(writing->findings, SEVERITY_INFO, "licence_reserved",
                      "choose terms with `sinew convert --licence` and --permit",
                      "the avatar's licence lets only its author use it");
-    if (!json_count(json_get(meta, "authors")) && !(options->author && options->author[0])) {
+    if (!names_an_author(meta) && !(options->author && options->author[0])) {
         put_list_of_one(arena, meta, "authors", "Unknown");
         findings_add(writing->findings, SEVERITY_INFO, "author_unknown", "name one with `sinew convert --author`",
                      "VRM requires an author, who is given as Unknown");
@@ -183,6 +192,8 @@ void meta_downgrade(writing_t *writing, document_t *document, const json_t *vrm,
         name = text_equal(text_in(from, "otherLicenseUrl"), LICENCES[i].url) ? LICENCES[i].old_name : name;
     json_put_string(arena, meta, "licenseName", name);
     report_lost_terms(writing, from, name);
+    if (text_in(from, "copyrightInformation")[0] || text_in(from, "thirdPartyLicenses")[0])
+        writing_drops(writing, "the notice of copyright and of third parties' licences, in 0.x");
     if (shared && !json_get(from, "otherLicenseUrl"))
         json_put_string(arena, meta, "otherLicenseUrl", VRM_LICENCE);
     const int image = index_below(json_get(from, "thumbnailImage"), document->images.count);

@@ -1,6 +1,7 @@
 #include "motion/animate/intent.h"
 
 #include "base/builtin.h"
+#include "base/number.h"
 #include "base/text.h"
 #include "motion/animate/script.h"
 #include "motion/stance.h"
@@ -50,23 +51,12 @@ mood_t mood_named(form_t place, const char *name, form_t own)
     return mood_of(form_field(moods, name));
 }
 
-typedef struct {
-    arena_t *arena;
-    const char *text;
-    double degrees;
-} angle_text_t;
-
-static void parse_angle(void *argument)
-{
-    angle_text_t *angle = argument;
-    angle->degrees = json_number(json_parse(angle->arena, bytes_of_text(angle->text), JSON_DEFAULT_LIMITS), NAN);
-}
-
 float heading_named(form_t place, const char *direction)
 {
-    angle_text_t angle = {place.arena, direction, NAN};
-    if (context_try(arena_context(place.arena), parse_angle, &angle) && fabs(angle.degrees) <= 360)
-        return remainderf((float)angle.degrees, 360) * DEGREES;
+    const char *end = direction + strlen(direction);
+    double degrees = NAN;
+    if (number_parse_double(direction, end, &degrees) == end && fabs(degrees) <= 360)
+        return remainderf((float)degrees, 360) * DEGREES;
     return HEADINGS[form_word(place, "direction", direction, DIRECTIONS)] * DEGREES;
 }
 

@@ -162,7 +162,7 @@ animated_t document_animate(arena_t *arena, const document_t *document, kind_t k
             findings_add(findings, kind == KIND_DEFORMING ? SEVERITY_WARNING : SEVERITY_INFO, "clip_left_out", NULL,
                          "'%s' was left out: %s", rehearsal.request->clip, context->message);
         else
-            fail(context, context->failure, "%s", context->message);
+            fail_again(context);
     }
     arena_close(rehearsal.scratch);
     return animated;

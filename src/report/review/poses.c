@@ -1,6 +1,7 @@
 #include "report/review/poses.h"
 
 #include "base/text.h"
+#include "body/lookup.h"
 #include "body/plan_names.h"
 #include "body/scheme.h"
 #include "doc/clip_names.h"
@@ -20,7 +21,7 @@ static bool is_named(const posing_t *posing, int bone, const char *joint)
 {
     const puppet_bone_t *own = &posing->puppet->bones[bone];
     return (own->role.part != PART_NONE && role_matches(own->role, joint)) ||
-           (posing->strict && text_equal(joint, posing->document->nodes.items[own->node].name));
+           (posing->strict && name_answers_to(posing->document->nodes.items[own->node].name, joint));
 }
 
 // Fingers close towards the palm, which the order of the knuckles tells.

@@ -127,7 +127,7 @@ static void run_step(cooking_t *cooking, int index, bool restarts)
     const bool done = context_try(context, attempt_step, &(attempt_t){cooking, index, restarts});
     context->progress_span = whole;
     if (!done && context->failure == FAILURE_CANCELLED)
-        fail(context, context->failure, "%s", context->message);
+        fail_again(context);
     if (!done)
         fail(context, context->failure, "step '%s': %s", cooking->recipe->steps.items[index].name, context->message);
 }

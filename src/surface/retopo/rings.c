@@ -187,9 +187,8 @@ static int cut_ring(net_t *net, const ring_t *ring, float length)
     return count;
 }
 
-int net_cut_rings(net_t *net, const guides_t *guides, float length)
+void net_cut_rings(net_t *net, const guides_t *guides, float length)
 {
-    int count = 0;
     for (int r = 0; r < guides->rings.count; r++) {
         ring_t ring = guides->rings.items[r];
         ring.loops -= cut_ring(net, &ring, length);
@@ -197,8 +196,6 @@ int net_cut_rings(net_t *net, const guides_t *guides, float length)
             ring.axis = ring.leanings[i];
             ring.loops -= cut_ring(net, &ring, length);
         }
-        count += !ring.loops;
     }
     net_rank_knots(net);
-    return count;
 }

@@ -4,5 +4,5 @@
 #include "surface/retopo/guides.h"
 #include "surface/retopo/net.h"
 
-// `length` is the cage's usual edge. Returns how many of the rings got all their loops.
-int net_cut_rings(net_t *net, const guides_t *guides, float length);
+// `length` is the cage's usual edge.
+void net_cut_rings(net_t *net, const guides_t *guides, float length);
