@@ -5,10 +5,10 @@ find_library(CIVETWEB_LIBRARY civetweb)
 find_path(CIVETWEB_INCLUDE civetweb.h)
 file(GLOB vite CONFIGURE_DEPENDS web/node_modules/vite/bin/vite.js)
 
-target_sources(sinew-cli PRIVATE app/studio/command.c)
+target_sources(sinew_app PRIVATE app/studio/command.c)
 if(NOT (SINEW_STUDIO AND NODE_PROGRAM AND CIVETWEB_LIBRARY AND CIVETWEB_INCLUDE AND vite))
     message(STATUS "Building without the studio")
-    target_sources(sinew-cli PRIVATE app/studio/absent.c)
+    target_sources(sinew_app PRIVATE app/studio/absent.c)
     return()
 endif()
 
@@ -23,6 +23,6 @@ add_custom_command(OUTPUT ${page}_files.c
 
 file(GLOB studio_sources CONFIGURE_DEPENDS app/studio/*.c)
 list(FILTER studio_sources EXCLUDE REGEX "/(absent|command)\\.c$")
-target_sources(sinew-cli PRIVATE ${studio_sources} ${page}_files.c)
-target_include_directories(sinew-cli SYSTEM PRIVATE ${CIVETWEB_INCLUDE})
-target_link_libraries(sinew-cli PRIVATE ${CIVETWEB_LIBRARY})
+target_sources(sinew_app PRIVATE ${studio_sources} ${page}_files.c)
+target_include_directories(sinew_app SYSTEM PRIVATE ${CIVETWEB_INCLUDE})
+target_link_libraries(sinew_app PUBLIC ${CIVETWEB_LIBRARY})

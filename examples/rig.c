@@ -1,13 +1,12 @@
-// Rigs a model through the C API: rig-example IN OUT.glb
+// Rigs a model through the C API: rig IN OUT.glb
 #include <sinew/sinew.h>
-
 #include <stdio.h>
 
 int main(int count, char **arguments)
 {
     sinew_context *context = count == 3 ? sinew_context_create() : NULL;
     if (!context) {
-        (void)fputs("usage: rig-example IN OUT.glb\n", stderr);
+        (void)fputs("usage: rig IN OUT.glb\n", stderr);
         return 2;
     }
     sinew_options *options = NULL;
@@ -18,13 +17,9 @@ int main(int count, char **arguments)
                         sinew_document_read(context, arguments[1], options, report, &model) ||
                         sinew_run(options, model, report, &rigged) ||
                         sinew_document_write(rigged, arguments[2], report);
-    if (failed) {
-        (void)fprintf(stderr, "%s\n", sinew_context_error(context));
-    } else {
-        puts(sinew_report_summary(report));
-        for (int i = 0; i < sinew_report_finding_count(report); i++)
-            puts(sinew_report_finding(report, i).message);
-    }
+    puts(failed ? sinew_context_error(context) : sinew_report_summary(report));
+    for (int i = 0; !failed && i < sinew_report_finding_count(report); i++)
+        puts(sinew_report_finding(report, i).message);
     sinew_document_destroy(model);
     sinew_document_destroy(rigged);
     sinew_report_destroy(report);

@@ -1,0 +1,45 @@
+# What `cmake --install` and CPack put on a system. The result may be moved to any prefix.
+include(CMakePackageConfigHelpers)
+
+install(TARGETS sinew EXPORT sinew)
+install(DIRECTORY include/sinew TYPE INCLUDE)
+install(EXPORT sinew NAMESPACE sinew:: FILE sinew-config.cmake DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/sinew)
+# Every release keeps the interface of those before it.
+write_basic_package_version_file(sinew-config-version.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES ${PROJECT_BINARY_DIR}/sinew-config-version.cmake DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/sinew)
+file(RELATIVE_PATH pc_to_prefix /${CMAKE_INSTALL_LIBDIR}/pkgconfig /)
+configure_file(cmake/sinew.pc.in sinew.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/sinew.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+install(FILES README.md LICENSE TYPE DOC)
+install(DIRECTORY docs examples TYPE DOC)
+
+# Installs what the command prints when it is given the further arguments.
+function(install_printed folder name)
+    set(file ${PROJECT_BINARY_DIR}/printed/${name})
+    add_custom_command(OUTPUT ${file} COMMAND sinew-cli ${ARGN} > ${file} DEPENDS sinew-cli)
+    add_custom_target(printed-${name} ALL DEPENDS ${file})
+    install(FILES ${file} DESTINATION ${CMAKE_INSTALL_DATADIR}/${folder})
+endfunction()
+
+if(SINEW_COMMAND AND NOT CMAKE_CROSSCOMPILING)
+    install(TARGETS sinew-cli)
+    install(FILES ${PROJECT_BINARY_DIR}/sinew-blender.zip DESTINATION ${CMAKE_INSTALL_DATADIR}/sinew)
+    file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/printed)
+    install_printed(man/man1 sinew.1 --man)
+    install_printed(bash-completion/completions sinew --completion bash)
+    install_printed(zsh/vendor-completions _sinew --completion zsh)
+    install_printed(fish/vendor_completions.d sinew.fish --completion fish)
+endif()
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PACKAGE_CONTACT "The Sinew maintainers")
+set(CPACK_PACKAGE_DESCRIPTION "Sinew takes a 3D model, however messy, to a rigged, animated, engine-ready asset.
+This package has the command, the C library with its headers, and the Blender add-on.")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS xdg-utils)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS blender)
+include(CPack)
