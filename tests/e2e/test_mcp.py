@@ -48,7 +48,8 @@ def test_an_agent_lists_the_tools_starts_a_rig_and_waits_for_it(shop, folder, ri
     for result in (waited, asked):
         job = result["structuredContent"]
         assert job["state"] == "done" and job["result"]["plan"] == "biped" and not result["isError"]
-        assert base64.b64decode(result["content"][1]["data"]).startswith(b"\x89PNG")
+        assert json.loads(result["content"][1]["text"]) == job
+        assert base64.b64decode(result["content"][2]["data"]).startswith(b"\x89PNG")
     assert job["output"] == str(folder / "hero.rig.glb") and Glb(folder / "hero.rig.glb").names == rigged.names
     assert [each["id"] for each in listed["structuredContent"]["jobs"]] == [job["id"]]
     assert sorted(path.name for path in folder.iterdir()) == ["hero.glb", "hero.rig.glb"]
@@ -118,7 +119,14 @@ def test_the_server_answers_while_a_call_waits_and_outlives_bad_lines(folder, sh
             return json.loads(server.stdout.readline())
 
         assert ask("", "{broken")["error"]["code"] == -32700
-        assert ask("[]")["error"]["code"] == -32600
+        for line in ("[]", '{"jsonrpc": "2.0", "id": null, "method": "ping"}', '{"method": "ping"}'):
+            refusal = ask(line)
+            assert refusal["error"]["code"] == -32600 and "id" not in refusal
+        response = '{"jsonrpc": "2.0", "id": 7, "result": {}}'
+        assert ask(response, '{"jsonrpc": "2.0", "id": 8, "method": "ping"}')["id"] == 8
+        for method, params in ("tools/list", {"cursor": "2"}), ("tools/call", {"name": "list_jobs", "arguments": []}):
+            line = json.dumps({"jsonrpc": "2.0", "id": 9, "method": method, "params": params})
+            assert ask(line)["error"]["code"] == -32602
         assert ask('{"jsonrpc": "2.0", "id": "a", "method": "resources/list"}')["error"]["code"] == -32601
         assert ask(call(1, "teleport"))["error"]["code"] == -32602
         job = ask(call(2, "make", model="big.glb", faces=9000))["result"]["structuredContent"]["id"]

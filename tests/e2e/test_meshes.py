@@ -1,5 +1,6 @@
 """BVH, PLY, STL and 3MF, on files written by hand and on round trips."""
 
+import ctypes.util
 import io
 import json
 import struct
@@ -272,6 +273,33 @@ def test_3mf_is_welded_and_the_same_in_any_time_zone(shop, monkeypatch):
     assert exported(shop, source, ".3mf")[0].read_bytes() == path.read_bytes()
 
 
+def test_3mf_passes_the_consortiums_reader_in_strict_mode(shop, textured):
+    lib3mf = ctypes.CDLL(ctypes.util.find_library("3MF"))
+
+    def ask(name, *arguments, kind=ctypes.c_void_p):
+        answer = kind()
+        assert getattr(lib3mf, f"lib3mf_{name}")(*arguments, ctypes.byref(answer)) == 0, name
+        return answer
+
+    for source, is_closed in (textured, False), (shop.sample(hat=1), True):
+        model = ask("createmodel")
+        reader = ask("model_queryreader", model, b"3mf")
+        lib3mf.lib3mf_reader_setstrictmodeactive(reader, 1)
+        assert lib3mf.lib3mf_reader_readfromfileutf8(reader, bytes(exported(shop, source, ".3mf")[0])) == 0
+        assert not ask("reader_getwarningcount", reader, kind=ctypes.c_uint32).value
+        meshes, triangles = ask("model_getmeshobjects", model), 0
+        while ask("resourceiterator_movenext", meshes, kind=ctypes.c_int).value:
+            mesh = ask("resourceiterator_getcurrent", meshes)
+            triangles += ask("meshobject_gettrianglecount", mesh, kind=ctypes.c_uint32).value
+            assert bool(ask("meshobject_ismanifoldandoriented", mesh, kind=ctypes.c_int).value) == is_closed
+        assert triangles == len(shop.call("convert", source).triangles())
+
+
+def test_3mf_ignores_the_type_of_an_object_with_components(shop):
+    text = nested(2, 1).replace('<object id="2"', '<object id="2" type="other"')
+    assert len(opened(shop, ".3mf", archive(text)).triangles()) == 1
+
+
 def nested(levels, uses):
     objects = "".join(
         f'<object id="{n + 1}"><components>' + f'<component objectid="{n}"/>' * uses + "</components></object>"
@@ -293,6 +321,7 @@ REFUSALS = {
     "joints nest": "HIERARCHY\n" + "ROOT a {\n" * 300,
     "contains itself": archive(nested(2, 1).replace('<component objectid="1"', '<component objectid="2"')),
     "multiply": archive(nested(12, 10)),
+    "requires the extension p": archive(nested(1, 0).replace("<model", '<model requiredextensions="p"')),
     "DOCTYPE": archive("<!DOCTYPE model []>" + nested(1, 0)),
     "line 1: the v3 of a <triangle>": archive(nested(1, 0).replace('v3="2"', 'v3="3"')),
     "lacks /gone.model": archive(nested(1, 0).replace("<item", '<item p:path="/gone.model"')),

@@ -3,6 +3,7 @@
 import http.client
 import json
 import os
+import shutil
 import signal
 import subprocess
 import time
@@ -222,3 +223,15 @@ def test_correct_a_pivot_and_run_a_stage_from_its_form(shop, tmp_path):
     ]
     assert sum(abs(pivoted.world()[n][1, 3] - 0.123) < 1e-4 for n in moving) == 1
     assert np.ptp(Glb(tmp_path / "tall.glb").points()[:, 1]) == pytest.approx(3, abs=1e-3)
+
+
+def test_the_edits_that_a_release_saved_open_whole(tmp_path):
+    shelf = tmp_path / "studio/sinew-shelves" / SHELF
+    shutil.copytree(ROOT / "tests/stored/1", shelf)
+    (shelf / "sinew-studio.json").rename(tmp_path / "studio/sinew-studio.json")
+    with serving(tmp_path) as studio:
+        studio.visit("stored.js")
+    model = Glb(tmp_path / "exported.glb")
+    (point,) = json.loads((ROOT / "tests/stored/1/paint.json").read_text())["points"]
+    knee = np.linalg.norm(model.points() - point["position"], axis=1).argmin()
+    assert model.weights()[knee, model.names.index("mixamorig:Head")] == pytest.approx(0.3, abs=0.01)

@@ -206,3 +206,18 @@ def test_an_old_avatar_as_vroid_saves_it(shop, avatars):
     toon = avatar.json["materials"][0]["extensions"]["VRMC_materials_mtoon"]
     assert np.allclose(toon["shadeColorFactor"], 0.214, atol=1e-3)
     shop.assert_valid(avatar)
+
+
+def test_meta_names_an_author_and_reports_a_notice_that_is_lost(shop, rigged):
+    model = save(shop, rigged.path)
+    model.json["extensions"]["VRMC_vrm"]["meta"].update(authors=[""], copyrightInformation="(c) a studio")
+    assert save(shop, model).json["extensions"]["VRMC_vrm"]["meta"]["authors"] == ["Unknown"]
+    assert "copyright" in str(save(shop, model, "--vrm-version", "0.x").said["dropped"])
+
+
+def test_a_mirrored_rig_gets_bones_of_positive_scale(shop, person):
+    model = shop.call("rig", person)
+    model.put_under(scale=[-1, 1, 1])
+    avatar = save(shop, model)
+    bones = [bone["node"] for bone in avatar.json["extensions"]["VRMC_vrm"]["humanoid"]["humanBones"].values()]
+    assert min(min(avatar.nodes[n].get("scale", [1])) for n in bones) > 0

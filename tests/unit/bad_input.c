@@ -1,6 +1,7 @@
 // Whatever the bytes, reading gives a sound document or a message.
 #include "models.h"
 
+#include "base/path.h"
 #include "doc/gather.h"
 
 #define ONE_MESH(primitive) "'bufferViews':[" TRIANGLE_VIEW "],'meshes':[{'primitives':[" primitive "]}]"
@@ -44,6 +45,8 @@ TRIAL(bad_input, text_errors_name_the_place)
         {"Dear reader,\n", "not a model"},
         {"{'name':'package'}", "not a model"},
         {"{'asset':{'version':'1.0'}}", "not glTF 2"},
+        {"{'asset':{'version':'21.0'}}", "not glTF 2"},
+        {"{'asset':{'version':'2.1','minVersion':'2.1'}}", "needs more than glTF 2.0"},
         {"{'buffers':[{'uri':'gone.bin'}]," TRIANGLE "}", "gone.bin was not found"},
         {"Kaydara FBX Binary  ", "the file is cut short"},
         {"ply\r\nformat ascii 1.0", "expected end_header"},
@@ -134,6 +137,28 @@ TRIAL(bad_input, a_file_cut_at_every_length)
     for (size_t size = 0; size < sizeof OBJ; size++)
         survives(arena, (bytes_t){(const uint8_t *)OBJ, size});
     cr_expect(survives(arena, glb) && survives(arena, gltf) && survives(arena, bytes_of_text(OBJ)));
+}
+
+// A binary file cut in its last padding, or a text between two faces, is still a model.
+TRIAL(bad_input, a_file_of_each_other_format_cut_at_every_length)
+{
+    static const char *const WRITTEN[] = {"a.fbx", "a.ply", "a.stl", "a.3mf"};
+    static const char *const TEXTS[] = {"tools/fuzz/seeds/text.fbx", "tools/fuzz/seeds/text.ply",
+                                        "tools/fuzz/seeds/text.stl", "tests/stored/1/walk.bvh"};
+    const document_t *document = model_parse(arena, bytes_of_text(OBJ));
+    const char *folder = trial_folder(arena);
+    for (int f = 0; f < COUNT_OF(WRITTEN) + COUNT_OF(TEXTS); f++) {
+        const bool written = f < COUNT_OF(WRITTEN);
+        const char *path = written ? path_join(arena, folder, WRITTEN[f])
+                                   : path_join(arena, SINEW_SOURCE, TEXTS[f - COUNT_OF(WRITTEN)]);
+        if (written)
+            io_write(arena, document, path, &(findings_t){.arena = arena});
+        const bytes_t whole = file_read(arena, path, SIZE_MAX - 1);
+        size_t accepted = 0;
+        for (size_t size = 0; size < whole.size; size++)
+            accepted += survives(arena, (bytes_t){whole.data, size});
+        cr_expect(survives(arena, whole) && accepted < whole.size / 2, "%s: %zu of %zu", path, accepted, whole.size);
+    }
 }
 
 // Digits become other digits, which keeps the syntax and so reaches what lies behind it.
