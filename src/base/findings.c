@@ -48,6 +48,15 @@ const finding_t *findings_find(const findings_t *findings, const char *code)
     return NULL;
 }
 
+void findings_withdraw(findings_t *findings, const char *code)
+{
+    int kept = 0;
+    for (int i = 0; i < findings->list.count; i++)
+        if (strcmp(findings->list.items[i].code, code) != 0)
+            findings->list.items[kept++] = findings->list.items[i];
+    findings->list.count = kept;
+}
+
 const char *severity_name(severity_t severity)
 {
     static const char *const NAMES[] = {"info", "warning", "error"};

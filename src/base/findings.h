@@ -26,6 +26,8 @@ void findings_add(findings_t *findings, severity_t severity, const char *code, c
 // The first finding with this code, or NULL.
 const finding_t *findings_find(const findings_t *findings, const char *code);
 
+void findings_withdraw(findings_t *findings, const char *code);
+
 const char *severity_name(severity_t severity);
 
 // Both with an array of objects, as --json prints them. Reading adds to those that are there.

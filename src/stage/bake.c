@@ -73,5 +73,6 @@ const stage_t bake_stage = {
     .result_count = COUNT_OF(results),
     .settings_size = sizeof(settings_t),
     .needs = ASSET_UVS,
+    .settles = "textures_stale",
     .run = bake,
 };

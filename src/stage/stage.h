@@ -86,6 +86,7 @@ typedef struct stage {
     unsigned needs, makes, spoils;
     unsigned (*needs_now)(const job_t *job); // which of `needs` hold for this model and these settings; NULL for all
     bool insists;                            // a model that lacks a need is refused instead
+    const char *settles;                     // the code of an earlier step's finding that it remedies, or NULL
     bool conducts;                  // it runs other stages by a recipe, takes all their options, and has no `run`
     document_t *(*run)(job_t *job); // returns NULL unless the product is a model
 } stage_t;

@@ -26,6 +26,7 @@ def test_a_dense_character_becomes_a_finished_asset(shop, tmp_path):
     assert steps(said) == ["repair", "free-limbs", "rig", "pose", "normalize", "retopo", "unwrap", "bake", "skin",
                            "animate", "convert", "lod", "review"]
     assert said["read_back"] == "matches" and said["status"] in ("pass", "conditional") and not said["draft"]
+    assert not [finding for finding in said["findings"] if finding["severity"] == "warning"]
     assert sorted(path.name for path in tmp_path.iterdir()) == ["hero.glb", "hero.report.html", "hero_LOD1.glb"]
     hero, far = Glb(tmp_path / "hero.glb"), Glb(tmp_path / "hero_LOD1.glb")
     assert 3000 < len(hero.triangles()) <= 4000 and len(far.triangles()) < 1100 and far.names == hero.names

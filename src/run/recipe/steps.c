@@ -111,6 +111,8 @@ static void attempt_step(void *argument)
         do_step_cached(cooking, step, attempt->restarts, run);
     else
         run->outcome = do_step(cooking, step, &run->chain);
+    if (step->stage && step->stage->settles)
+        findings_withdraw(run->chain.findings, step->stage->settles);
     if (has_own_saving(step, &run->chain))
         chain_step(&run->chain, &convert_stage);
     for (int i = 0; i < run->chain.wishes.count; i++)

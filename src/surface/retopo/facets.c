@@ -72,19 +72,35 @@ static float facet_area(const facets_t *facets, const facet_t *facet)
     return v3_length(facing_of(points[facet->corners[0]], points[facet->corners[1]], points[facet->corners[2]])) / 2;
 }
 
+// An object's points are consecutive.
+static soup_t object_soup(arena_t *arena, const facets_t *facets, int begin, int end)
+{
+    int *corners = NEW(arena, int, 3 * (end - begin)), least = facets->points.count, most = 0;
+    for (int c = 0; c < 3 * (end - begin); c++) {
+        corners[c] = facets->facets.items[begin + c / 3].corners[c % 3];
+        least = corners[c] < least ? corners[c] : least;
+        most = corners[c] > most ? corners[c] : most;
+    }
+    for (int c = 0; c < 3 * (end - begin); c++)
+        corners[c] -= least;
+    return (soup_t){facets->points.items + least, corners, most - least + 1, end - begin};
+}
+
+// A few triangles round one space, by Euler's count. A wrap would merge nothing, and have many more of them.
+static bool is_simple(const soup_t *soup)
+{
+    return soup->triangle_count < FEWEST_CELLS / 4 && 2 * soup->point_count - soup->triangle_count == 4;
+}
+
 static void wrap_object(arena_t *arena, facets_t *wrapped, const facets_t *facets, int begin, int end, float cell_area)
 {
     arena_t *scratch = arena_open(arena);
-    int *corners = NEW(scratch, int, 3 * (end - begin));
+    const soup_t soup = object_soup(scratch, facets, begin, end);
     float area = 0;
-    for (int f = begin; f < end; f++) {
+    for (int f = begin; f < end; f++)
         area += facet_area(facets, &facets->facets.items[f]);
-        for (int k = 0; k < 3; k++)
-            corners[3 * (f - begin) + k] = facets->facets.items[f].corners[k];
-    }
-    const soup_t soup = {facets->points.items, corners, facets->points.count, end - begin};
     const wrap_options_t options = {.cells = (int)clamp(area / cell_area, FEWEST_CELLS, MOST_CELLS), .dense = true};
-    const soup_t shell = area > 0 ? wrap_soup(scratch, &soup, options).soup : (soup_t){0};
+    const soup_t shell = area <= 0 ? (soup_t){0} : is_simple(&soup) ? soup : wrap_soup(scratch, &soup, options).soup;
     const int first = wrapped->points.count;
     for (int p = 0; p < shell.point_count; p++)
         PUSH(arena, wrapped->points, shell.points[p]);
