@@ -137,8 +137,8 @@ static bool all_unit(arena_t *arena, const array_t *array)
 static vec3 unit_or(vec3 direction, vec3 fallback)
 {
     const float largest = greater(fabsf(direction.x), greater(fabsf(direction.y), fabsf(direction.z)));
-    return isnormal(largest) ? v3_unit(v3(direction.x / largest, direction.y / largest, direction.z / largest))
-                             : fallback;
+    const vec3 scaled = v3(direction.x / largest, direction.y / largest, direction.z / largest);
+    return isnormal(largest) && isfinite(v3_length(scaled)) ? v3_unit(scaled) : fallback;
 }
 
 static const vec3 *summed_face_normals(arena_t *arena, const primitive_t *primitive)

@@ -206,7 +206,7 @@ const stage_t lod_stage = {
              "Writes NAME_LOD1, NAME_LOD2 and so on beside the result, which is itself reduced only if it is over "
              "--budget. Error is weighed in bent poses as well as at rest. UV seams, borders, materials, weights, "
              "morph targets and clips are kept, and each level can have fewer joints.",
-             "sinew lod hero.glb --levels 50%,2000,500 --level-joints 100%,30,20 -o out/hero.glb"},
+             "sinew lod hero.glb --levels 50%,2000,500 --level-joints 100%,30,20 -o game.glb"},
     .options = options,
     .option_count = COUNT_OF(options),
     .results = results,

@@ -87,3 +87,11 @@ def test_a_single_triangle_is_rigged_cleanly_or_refused(tmp_path, points):
         assert_clean_rig(Glb(tmp_path / "a.rig.glb"))
     else:
         assert done.returncode == 1 and not (tmp_path / "a.rig.glb").exists(), done.stderr
+
+
+@pytest.mark.parametrize("axis", range(3))
+def test_a_normal_is_mended_on_a_face_whose_area_overflows(shop, axis):
+    path = shop.new_path(".obj")
+    points = np.roll([[0, 0, 0], [1e30, 1e30, 1], [1e30, 2e30, 3]], axis, axis=1)
+    path.write_text("".join("v %g %g %g\n" % tuple(point) for point in points) + "vn 0 0 0\nf 1//1 2//1 3//1\n")
+    assert np.allclose(np.linalg.norm(shop.call("convert", path).attribute("NORMAL"), axis=1), 1)

@@ -4,7 +4,8 @@
 #include "io/3mf/archive.h"
 #include "io/io.h"
 
-#include <assert.h>
+#include <stdio.h>
+#include <stdlib.h>
 
 static const char *const OUTPUTS[] = {"a.glb", "a.fbx", "a.obj",  "a.usda", "a.ply",
                                       "a.3mf", "a.stl", "a.gltf", "a.vrm"};
@@ -26,6 +27,10 @@ void fuzz(arena_t *arena, bytes_t input)
     findings_t findings = {.arena = arena};
     const read_options_t options = {.limits = {.file_size = 1 << 24, .triangles = 100000, .nesting = 256}};
     const document_t *document = io_parse(arena, "model", as_model(arena, input), &options, &findings);
-    assert(!document_check(arena, document));
+    const char *fault = document_check(arena, document);
+    if (fault) {
+        (void)fprintf(stderr, "the reader let this through: %s\n", fault);
+        abort();
+    }
     io_encode(arena, document, OUTPUTS[input.size % COUNT_OF(OUTPUTS)], NULL, &findings, &(file_set_t){0});
 }

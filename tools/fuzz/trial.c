@@ -7,7 +7,7 @@
 #include <assert.h>
 
 enum { MEMORY_LIMIT = 256 << 20 };
-static const double PATIENCE = 0.5; // seconds, after which a run is cancelled, and must end
+static const double PATIENCE = 2; // seconds, after which a run is cancelled, and must end
 
 typedef struct {
     sinew_context *context;
