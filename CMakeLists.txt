@@ -41,9 +41,11 @@ endif()
 
 include(GNUInstallDirs)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(PACKAGES REQUIRED IMPORTED_TARGET cgif draco expat json-c libturbojpeg libuv libwebp libwebpmux libxxhash libzip spng stb zlib)
+pkg_check_modules(PACKAGES REQUIRED IMPORTED_TARGET cgif expat json-c libturbojpeg libuv libwebp libwebpmux libxxhash libzip spng stb zlib)
 find_package(meshoptimizer REQUIRED)
 find_package(embree REQUIRED)
+find_path(DRACO_INCLUDE draco/compression/decode.h REQUIRED) # its pkg-config file in Debian 13 has relative paths
+find_library(DRACO_LIBRARY draco REQUIRED)
 find_path(SUITESPARSE_INCLUDE ldl.h PATH_SUFFIXES suitesparse REQUIRED)
 find_library(AMD_LIBRARY amd REQUIRED)
 find_library(LDL_LIBRARY ldl REQUIRED) # LGPL: the shared library, never the archive
@@ -57,9 +59,9 @@ add_custom_command(OUTPUT builtin_files.c DEPENDS ${data_files} cmake/embed.cmak
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c src/*.cpp)
 add_library(sinew_core OBJECT ${core_sources} builtin_files.c)
 target_include_directories(sinew_core PUBLIC src include)
-target_include_directories(sinew_core SYSTEM PUBLIC ${SUITESPARSE_INCLUDE})
+target_include_directories(sinew_core SYSTEM PUBLIC ${DRACO_INCLUDE} ${SUITESPARSE_INCLUDE})
 target_link_libraries(sinew_core PUBLIC PkgConfig::PACKAGES meshoptimizer::meshoptimizer embree
-    ${AMD_LIBRARY} ${LDL_LIBRARY} m)
+    ${DRACO_LIBRARY} ${AMD_LIBRARY} ${LDL_LIBRARY} m)
 target_compile_definitions(sinew_core PRIVATE SINEW_BUILDING SINEW_VERSION="${PROJECT_VERSION}")
 
 add_library(sinew SHARED)

@@ -1,13 +1,10 @@
 #include "base/spelling.h"
 
+#include "base/text.h"
+
 #include <string.h>
 
 enum { LONGEST_WORD = 64 };
-
-static int folded(char letter)
-{
-    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
-}
 
 static int least(int a, int b)
 {
@@ -24,9 +21,10 @@ static int edit_distance(const char *a, int a_length, const char *b, int b_lengt
                 cost[i][j] = i + j;
                 continue;
             }
-            const int changed = cost[i - 1][j - 1] + (folded(a[i - 1]) != folded(b[j - 1]));
+            const int changed = cost[i - 1][j - 1] + (letter_lower(a[i - 1]) != letter_lower(b[j - 1]));
             cost[i][j] = least(changed, 1 + least(cost[i - 1][j], cost[i][j - 1]));
-            if (i > 1 && j > 1 && folded(a[i - 1]) == folded(b[j - 2]) && folded(a[i - 2]) == folded(b[j - 1]))
+            if (i > 1 && j > 1 && letter_lower(a[i - 1]) == letter_lower(b[j - 2]) &&
+                letter_lower(a[i - 2]) == letter_lower(b[j - 1]))
                 cost[i][j] = least(cost[i][j], 1 + cost[i - 2][j - 2]);
         }
     return cost[a_length][b_length];

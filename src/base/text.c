@@ -9,16 +9,11 @@ bool text_equal(const char *a, const char *b)
     return a && b && strcmp(a, b) == 0;
 }
 
-static int lower(char letter)
-{
-    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
-}
-
 bool text_equal_any_case(const char *a, const char *b)
 {
     if (!a || !b)
         return false;
-    while (*a && lower(*a) == lower(*b))
+    while (*a && letter_lower(*a) == letter_lower(*b))
         a++, b++;
     return *a == *b;
 }
@@ -87,6 +82,6 @@ char *text_lower(arena_t *arena, const char *text)
 {
     char *copy = text_copy(arena, text, strlen(text));
     for (char *letter = copy; *letter; letter++)
-        *letter = (char)lower(*letter);
+        *letter = (char)letter_lower(*letter);
     return copy;
 }

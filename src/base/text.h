@@ -3,6 +3,16 @@
 
 #include "base/arena.h"
 
+static inline int letter_lower(char letter)
+{
+    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
+}
+
+static inline bool is_letter(char letter)
+{
+    return letter_lower(letter) >= 'a' && letter_lower(letter) <= 'z';
+}
+
 // Both accept NULL, which equals nothing.
 bool text_equal(const char *a, const char *b);
 bool text_equal_any_case(const char *a, const char *b);

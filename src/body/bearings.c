@@ -1,17 +1,11 @@
 #include "body/bearings.h"
 
+#include "body/joints.h"
+
 // Cosines within which a direction is taken for a world axis. Files are meant to be +Y up, so that gets a wide berth.
 static const float NEAR_AXIS = 0.94f, NEAR_UPRIGHT = 0.45f;
 // A last bone that nothing marks the end of is this share of the one before it.
 static const float LAST_BONE = 0.6f;
-
-int joint_of_role(const skeleton_t *skeleton, role_t role)
-{
-    for (int j = 0; j < skeleton->joints.count; j++)
-        if (role_equal(skeleton->joints.items[j].role, role))
-            return j;
-    return -1;
-}
 
 static bool is_bone(role_t role)
 {
@@ -36,16 +30,16 @@ static int bone_after(const skeleton_t *skeleton, role_t role)
     const role_t end = {role.part, role.pair, role.side, role.digit, .use = USE_END};
     int next = neighbour(skeleton, role, 1);
     if (next < 0)
-        next = joint_of_role(skeleton, end);
+        next = joint_with_role(skeleton, end);
     if (next < 0 && role.part == PART_SPINE)
-        next = joint_of_role(skeleton, (role_t){.part = PART_NECK});
+        next = joint_with_role(skeleton, (role_t){.part = PART_NECK});
     if (next < 0 && (role.part == PART_SPINE || role.part == PART_NECK))
-        next = joint_of_role(skeleton, (role_t){.part = PART_HEAD});
+        next = joint_with_role(skeleton, (role_t){.part = PART_HEAD});
     for (part_t part = PART_ARM; next < 0 && role.part == PART_CLAVICLE && part <= PART_WING; part++)
-        next = joint_of_role(skeleton, (role_t){.part = part, .pair = role.pair, .side = role.side});
+        next = joint_with_role(skeleton, (role_t){.part = part, .pair = role.pair, .side = role.side});
     static const int leading_digits[] = {3, 2, 4}; // the middle finger, else its neighbours
     for (int i = 0; next < 0 && role.part == PART_ARM && !role.digit && i < COUNT_OF(leading_digits); i++)
-        next = joint_of_role(skeleton, (role_t){role.part, role.pair, role.side, .digit = leading_digits[i]});
+        next = joint_with_role(skeleton, (role_t){role.part, role.pair, role.side, .digit = leading_digits[i]});
     return next;
 }
 
@@ -97,7 +91,7 @@ static vec3 leftward(const skeleton_t *skeleton)
         if (!is_bone(twin) || twin.side != SIDE_LEFT || twin.index || twin.digit)
             continue;
         twin.side = SIDE_RIGHT;
-        const int right = joint_of_role(skeleton, twin);
+        const int right = joint_with_role(skeleton, twin);
         if (right >= 0)
             sum = v3_add(sum, v3_sub(joint->position, skeleton->joints.items[right].position));
     }

@@ -3,9 +3,6 @@
 
 #include "body/skeleton.h"
 
-// The joint that has this role, or -1.
-int joint_of_role(const skeleton_t *skeleton, role_t role);
-
 // Ends each bone that has a role at the next of its chain, whatever their parents are.
 void tips_from_roles(skeleton_t *skeleton);
 

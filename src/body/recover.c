@@ -4,6 +4,7 @@
 #include "body/adopt.h"
 #include "body/bearings.h"
 #include "body/foreign/infer.h"
+#include "body/joints.h"
 #include "body/plan_names.h"
 #include "doc/tree.h"
 
@@ -44,7 +45,7 @@ static float lowest(const skeleton_t *skeleton, const soup_t *soup)
 
 static bool has_saved_roles(const skeleton_t *skeleton)
 {
-    return joint_of_role(skeleton, (role_t){.part = PART_SPINE}) >= 0;
+    return joint_with_role(skeleton, (role_t){.part = PART_SPINE}) >= 0;
 }
 
 // A scene may hold two of our rigs, and the first is the one that counts.
@@ -52,7 +53,7 @@ static void drop_repeated_roles(skeleton_t *skeleton)
 {
     for (int j = 0; j < skeleton->joints.count; j++) {
         role_t *role = &skeleton->joints.items[j].role;
-        if (role->part != PART_NONE && joint_of_role(skeleton, *role) != j)
+        if (role->part != PART_NONE && joint_with_role(skeleton, *role) != j)
             *role = (role_t){0};
     }
 }

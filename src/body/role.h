@@ -49,6 +49,12 @@ role_text_t role_text(role_t role); // "none" for PART_NONE
 bool role_parse(const char *text, role_t *role);
 bool role_equal(role_t a, role_t b);
 
+// Whether motion turns it: a bone of the body, and no root, marker, socket or twist joint.
+static inline bool role_is_posed(role_t role)
+{
+    return role.use == USE_BONE && role.part != PART_NONE && role.part != PART_ROOT;
+}
+
 static inline bool same_chain(role_t a, role_t b)
 {
     return a.part == b.part && a.pair == b.pair && a.side == b.side && a.digit == b.digit;

@@ -3,8 +3,7 @@
 #include "base/text.h"
 #include "doc/freeze.h"
 #include "doc/placement.h"
-
-#include <stdlib.h>
+#include "math/ranking.h"
 
 typedef struct {
     int node;
@@ -181,11 +180,6 @@ static float morph_at(const channel_t *channel, int target_count, int target, fl
                 (time - start) / (array_value(channel->times, (size_t)key + 1) - start));
 }
 
-static int compare_times(const void *a, const void *b)
-{
-    return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
-}
-
 // `channels` has each object's, or NULL. The result has all their keys.
 static channel_t united_channel(const joining_t *joining, const channel_t *const *channels, int node)
 {
@@ -199,7 +193,7 @@ static channel_t united_channel(const joining_t *joining, const channel_t *const
         }
     if (!times.items)
         return (channel_t){0};
-    qsort(times.items, (size_t)times.count, sizeof(float), compare_times);
+    sort_floats(times.items, times.count);
     int count = 1;
     for (int k = 1; k < times.count; k++)
         if (times.items[k] > times.items[count - 1])

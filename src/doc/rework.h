@@ -3,6 +3,7 @@
 #pragma once
 
 #include "doc/gather.h"
+#include "geom/nearest.h"
 
 // A place on a gathered soup. Shares sum to 1, and lie outside 0 to 1 for a place beyond the triangle's sides.
 typedef struct {
@@ -50,6 +51,11 @@ mesh_t rework_mesh(arena_t *arena, const document_t *document, const gathered_t 
 // Gives each gathered node that is `chosen` (an entry a node; NULL for all) its new mesh, or none if nothing is left.
 document_t *document_rework(arena_t *arena, const document_t *document, const gathered_t *gathered,
                             const rework_t *rework, const bool *chosen);
+
+static inline spot_t spot_of_nearest(nearest_t nearest)
+{
+    return (spot_t){nearest.triangle, {nearest.shares[0], nearest.shares[1], nearest.shares[2]}};
+}
 
 static inline spot_t spot_at_corner(int corner)
 {

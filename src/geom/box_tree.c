@@ -113,7 +113,7 @@ box_tree_t box_tree_build(arena_t *arena, const soup_t *soup)
     int count = 0;
     for (int t = 0; t < soup->triangle_count; t++) {
         const int *own = soup->corners + 3 * (size_t)t;
-        if (own[0] == own[1] || own[1] == own[2] || own[2] == own[0])
+        if (triangle_is_collapsed(own))
             continue;
         building.keys[count++] = (uint64_t)t;
         building.low = v3_min(building.low, soup->points[own[0]]);

@@ -1,13 +1,11 @@
 #include "geom/nearest.h"
 
+#include "math/extent.h"
+
 #include <assert.h>
 #include <stdlib.h>
 
 enum { LEAF_SIZE = 4, CELLS_AN_AXIS = 1 << 20 };
-
-typedef struct {
-    vec3 low, high;
-} box_t;
 
 typedef struct {
     unsigned long long code; // its centre's place on a Z-order curve
@@ -18,7 +16,7 @@ typedef struct {
 struct nearest_tree {
     soup_t soup;
     entry_t *entries;
-    box_t *boxes;
+    extent_t *boxes;
 };
 
 static vec3 corner(const soup_t *soup, int triangle, int k)
@@ -26,9 +24,9 @@ static vec3 corner(const soup_t *soup, int triangle, int k)
     return soup->points[soup->corners[3 * (size_t)triangle + k]];
 }
 
-static box_t box_of(const soup_t *soup, const entry_t *entries, int begin, int end)
+static extent_t box_of(const soup_t *soup, const entry_t *entries, int begin, int end)
 {
-    box_t box = {v3(INFINITY, INFINITY, INFINITY), v3(-INFINITY, -INFINITY, -INFINITY)};
+    extent_t box = NO_EXTENT;
     for (int i = begin; i < end; i++)
         for (int k = 0; k < 3; k++) {
             box.low = v3_min(box.low, corner(soup, entries[i].triangle, k));
@@ -37,7 +35,7 @@ static box_t box_of(const soup_t *soup, const entry_t *entries, int begin, int e
     return box;
 }
 
-static unsigned long long z_order(vec3 point, box_t box)
+static unsigned long long z_order(vec3 point, extent_t box)
 {
     const float size = v3_largest(v3_sub(box.high, box.low));
     unsigned long long code = 0;
@@ -57,13 +55,13 @@ static int compare_entries(const void *first, const void *second)
     return a->triangle - b->triangle;
 }
 
-static box_t fit_boxes(nearest_tree_t *tree, size_t node, int begin, int end)
+static extent_t fit_boxes(nearest_tree_t *tree, size_t node, int begin, int end)
 {
     if (end - begin <= LEAF_SIZE)
         return tree->boxes[node] = box_of(&tree->soup, tree->entries, begin, end);
     const int middle = begin + (end - begin) / 2;
-    const box_t a = fit_boxes(tree, 2 * node, begin, middle), b = fit_boxes(tree, 2 * node + 1, middle, end);
-    return tree->boxes[node] = (box_t){v3_min(a.low, b.low), v3_max(a.high, b.high)};
+    const extent_t a = fit_boxes(tree, 2 * node, begin, middle), b = fit_boxes(tree, 2 * node + 1, middle, end);
+    return tree->boxes[node] = extent_joined(a, b);
 }
 
 const nearest_tree_t *nearest_tree_build(arena_t *arena, const soup_t *soup)
@@ -71,10 +69,10 @@ const nearest_tree_t *nearest_tree_build(arena_t *arena, const soup_t *soup)
     const int count = soup->triangle_count;
     assert(count > 0);
     nearest_tree_t *tree = NEW(arena, nearest_tree_t, 1);
-    *tree = (nearest_tree_t){*soup, NEW(arena, entry_t, count), NEW(arena, box_t, 4 * (count / LEAF_SIZE + 1))};
+    *tree = (nearest_tree_t){*soup, NEW(arena, entry_t, count), NEW(arena, extent_t, 4 * (count / LEAF_SIZE + 1))};
     for (int t = 0; t < count; t++)
         tree->entries[t].triangle = t;
-    const box_t whole = box_of(soup, tree->entries, 0, count);
+    const extent_t whole = box_of(soup, tree->entries, 0, count);
     for (int t = 0; t < count; t++) {
         const vec3 sum = v3_add(v3_add(corner(soup, t, 0), corner(soup, t, 1)), corner(soup, t, 2));
         tree->entries[t].code = z_order(v3_scale(sum, 1.0f / 3), whole);
@@ -115,7 +113,7 @@ nearest_t nearest_on_triangle(const soup_t *soup, int triangle, vec3 point)
     return best;
 }
 
-static float box_distance(const box_t *box, vec3 point)
+static float box_distance(const extent_t *box, vec3 point)
 {
     return v3_distance(point, v3_min(v3_max(point, box->low), box->high));
 }
@@ -124,7 +122,7 @@ static void search(const nearest_tree_t *tree, size_t node, int begin, int end, 
 {
     if (end - begin <= LEAF_SIZE) {
         for (int i = begin; i < end; i++) {
-            const box_t box = box_of(&tree->soup, tree->entries, i, i + 1);
+            const extent_t box = box_of(&tree->soup, tree->entries, i, i + 1);
             if (box_distance(&box, point) > best->distance)
                 continue;
             const nearest_t found = nearest_on_triangle(&tree->soup, tree->entries[i].triangle, point);

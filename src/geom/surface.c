@@ -87,7 +87,7 @@ surface_t surface_weld(arena_t *arena, const soup_t *soup)
         int *kept = &surface.corners[3 * surface.triangle_count];
         for (int k = 0; k < 3; k++)
             kept[k] = surface.point_of[soup->corners[3 * t + k]];
-        if (kept[0] == kept[1] || kept[1] == kept[2] || kept[2] == kept[0])
+        if (triangle_is_collapsed(kept))
             continue;
         any_area = any_area || v3_length(triangle_area(&surface, surface.triangle_count)) > 0;
         surface.triangle_count++;

@@ -33,10 +33,5 @@ void still_color(const still_surface_t *surface, int vertex, uint8_t rgba[4]);
 // The surfaces' triangles, in order, over points that they share wherever they touch. A triangle may have collapsed.
 soup_t still_weld(arena_t *arena, const still_surface_t *surfaces, int count);
 
-static inline bool triangle_is_collapsed(const int *corners)
-{
-    return corners[0] == corners[1] || corners[1] == corners[2] || corners[2] == corners[0];
-}
-
 // Reports a welded surface that a slicer would have to mend.
 void still_check_closed(writing_t *writing, const soup_t *welded, const char *name);

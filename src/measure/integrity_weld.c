@@ -64,7 +64,7 @@ static void join_points(survey_t *survey, int *sets)
         int *own = surface->corners + 3 * t;
         for (int k = 0; k < 3; k++)
             own[k] = surface->point_of[survey->gathered->soup.corners[3 * t + k]];
-        if (own[0] == own[1] || own[1] == own[2] || own[2] == own[0])
+        if (triangle_is_collapsed(own))
             survey_set_aside(survey, t, TRIANGLE_COLLAPSED);
     }
 }

@@ -1,6 +1,7 @@
 #include "measure/loops.h"
 
 #include "body/bearings.h"
+#include "body/joints.h"
 #include "math/basis.h"
 
 #include <stdint.h>
@@ -38,7 +39,7 @@ static bool find_site(const surface_t *surface, const skeleton_t *skeleton, cons
     if ((role.part != PART_ARM && role.part != PART_LEG) || role.use != USE_BONE || role.digit || role.index > 1)
         return false;
     role.index = 0;
-    const int upper = joint_of_role(skeleton, role);
+    const int upper = joint_with_role(skeleton, role);
     const vec3 at = surface_from_world(surface, joint->position);
     const vec3 out = v3_sub(surface_from_world(surface, joint->tip), at);
     if (upper < 0 || v3_length(out) == 0)

@@ -1,6 +1,6 @@
 #include "measure/motion_tracks.h"
 
-#include <stdlib.h>
+#include "math/ranking.h"
 
 enum { ROUND = 3, FEWEST_FOR_NOISE = 12 };     // steps
 static const float LEAST_POP = 0.12f;          // radians
@@ -9,14 +9,9 @@ static const float LEAST_NOISE = 2e-4f;        // radians: under this it is roun
 static const float JITTERY = 0.55f;            // the share of frames at which acceleration turns back, in noise
 static const float NOISE_GAIN = 8.37f * 1.54f; // the median length of a fourth difference of unit noise on three axes
 
-static int by_value(const void *a, const void *b)
-{
-    return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
-}
-
 float quantile_of(float *values, int count, float share)
 {
-    qsort(values, (size_t)count, sizeof *values, by_value);
+    sort_floats(values, count);
     return values[clamp_int((int)(share * (float)count), 0, count - 1)];
 }
 

@@ -2,9 +2,8 @@
 // interpolation. Any other node is sampled.
 #include "motion/reframe.h"
 
+#include "math/ranking.h"
 #include "pose/pose.h"
-
-#include <stdlib.h>
 
 static const float EVEN = 1e-4f;          // scales that differ by this share are one
 static const float VISIBLE_SHEAR = 0.01f; // as a share of the scale
@@ -153,11 +152,6 @@ static bool rewrite_keys(const reframing_t *r, const clip_t *clip, const int *mo
     return true;
 }
 
-static int compare_floats(const void *a, const void *b)
-{
-    return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
-}
-
 // Every key, the instant before each step, and every half frame: a joint that follows another moves on arcs.
 static const array_t *sample_times(arena_t *arena, arena_t *scratch, const clip_t *clip)
 {
@@ -173,7 +167,7 @@ static const array_t *sample_times(arena_t *arena, arena_t *scratch, const clip_
                 PUSH(scratch, times, greater(0, time - 2 * SAME_TIME));
         }
     PUSH(scratch, times, duration);
-    qsort(times.items, (size_t)times.count, sizeof(float), compare_floats);
+    sort_floats(times.items, times.count);
     int kept = 1;
     for (int i = 1; i < times.count; i++) {
         kept += times.items[i] - times.items[kept - 1] > SAME_TIME;

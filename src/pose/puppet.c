@@ -3,14 +3,9 @@
 #include "body/joints.h"
 #include "body/lineage.h"
 
-static bool is_bone(role_t role)
-{
-    return role.use == USE_BONE && role.part != PART_NONE && role.part != PART_ROOT;
-}
-
 static bool is_trunk(role_t role)
 {
-    return is_bone(role) &&
+    return role_is_posed(role) &&
            (role.part == PART_SPINE || role.part == PART_NECK || role.part == PART_HEAD || role.part == PART_TAIL);
 }
 
@@ -51,9 +46,9 @@ static int carrier_of(const skeleton_t *skeleton, int joint)
 {
     const joint_t *own = &skeleton->joints.items[joint];
     const role_t role = own->role;
-    if (!is_bone(role)) {
-        const bool adrift = own->deforms && role.part != PART_ROOT && ancestor_such(skeleton, joint, is_bone) < 0;
-        const int nearest = adrift ? nearest_such(skeleton, joint, is_bone) : -1;
+    if (!role_is_posed(role)) {
+        const bool adrift = own->deforms && role.part != PART_ROOT && ancestor_such(skeleton, joint, role_is_posed) < 0;
+        const int nearest = adrift ? nearest_such(skeleton, joint, role_is_posed) : -1;
         return nearest >= 0 ? nearest : own->parent;
     }
     const int before = bone_before(skeleton, joint);
@@ -65,8 +60,8 @@ static int carrier_of(const skeleton_t *skeleton, int joint)
         return role.part == PART_TAIL ? joint_with_role(skeleton, (role_t){.part = PART_SPINE})
                                       : last_of_spine(skeleton);
     const bool is_limb = role.part >= PART_CLAVICLE && role.part <= PART_FIN && !role.digit;
-    const int above = ancestor_such(skeleton, joint, is_bone);
-    return above >= 0 ? above : nearest_such(skeleton, joint, is_limb ? is_trunk : is_bone);
+    const int above = ancestor_such(skeleton, joint, role_is_posed);
+    return above >= 0 ? above : nearest_such(skeleton, joint, is_limb ? is_trunk : role_is_posed);
 }
 
 static int *find_carriers(arena_t *arena, const skeleton_t *skeleton)
@@ -76,7 +71,7 @@ static int *find_carriers(arena_t *arena, const skeleton_t *skeleton)
         carriers[j] = -1;
     for (int pass = 0; pass < 2; pass++) // the anatomy first, so that it is a control that gives way to a cycle
         for (int j = 0; j < skeleton->joints.count; j++) {
-            if (is_bone(skeleton->joints.items[j].role) == pass)
+            if (role_is_posed(skeleton->joints.items[j].role) == pass)
                 continue;
             const int carrier = carrier_of(skeleton, j);
             int above = carrier;
@@ -121,7 +116,7 @@ static void link_bones(puppet_t *puppet)
         role_t next = bone->role, twin = bone->role;
         next.index++;
         twin.side = bone->role.side == SIDE_LEFT ? SIDE_RIGHT : SIDE_LEFT;
-        const int after = is_bone(bone->role) ? puppet_bone(puppet, next) : -1;
+        const int after = role_is_posed(bone->role) ? puppet_bone(puppet, next) : -1;
         bone->next = after > b && puppet->bones[after].parent == b ? after : -1;
         bone->twin = bone->role.side == SIDE_MIDDLE ? -1 : puppet_bone(puppet, twin);
     }

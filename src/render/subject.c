@@ -111,10 +111,8 @@ int subject_undecoded_images(const subject_t *subject)
 static extent_t extent_of(const soup_t *soup)
 {
     extent_t extent = {v3(FLT_MAX, FLT_MAX, FLT_MAX), v3(-FLT_MAX, -FLT_MAX, -FLT_MAX)};
-    for (int c = 0; c < 3 * soup->triangle_count; c++) {
-        const vec3 point = soup->points[soup->corners[c]];
-        extent = (extent_t){v3_min(extent.low, point), v3_max(extent.high, point)};
-    }
+    for (int c = 0; c < 3 * soup->triangle_count; c++)
+        extent = extent_with(extent, soup->points[soup->corners[c]]);
     return extent;
 }
 

@@ -1,6 +1,7 @@
 // A document as the renderer holds it.
 #pragma once
 
+#include "math/extent.h"
 #include "pose/deform.h"
 #include "render/finish.h"
 #include "render/render.h"
@@ -22,10 +23,6 @@ typedef struct {
     int node, parent; // the nearest joint above it, as a node, or -1
     int side;         // 1 on the left, -1 on the right, 0 in the middle
 } drawn_joint_t;
-
-typedef struct {
-    vec3 low, high;
-} extent_t;
 
 struct subject {
     const document_t *document;
@@ -54,11 +51,6 @@ struct subject {
 static inline const coat_t *coat_of(const subject_t *subject, int triangle)
 {
     return &subject->coats[subject->triangle_coats[triangle]];
-}
-
-static inline vec3 extent_middle(extent_t extent)
-{
-    return v3_lerp(extent.low, extent.high, 0.5f);
 }
 
 // bones.c

@@ -1,5 +1,6 @@
 // The checks of how the model is set up: its pose, size, nodes, bearing, parts and file.
 #include "body/bearings.h"
+#include "body/joints.h"
 #include "doc/tree.h"
 #include "io/formats.h"
 #include "motion/settle.h"
@@ -17,7 +18,7 @@ static const float BENT = 0.45f;    // of a forearm with its upper arm
 
 static const joint_t *bone_of(const skeleton_t *skeleton, role_t role, int index, side_t side)
 {
-    const int joint = joint_of_role(skeleton, (role_t){role.part, role.pair, side, .index = index});
+    const int joint = joint_with_role(skeleton, (role_t){role.part, role.pair, side, .index = index});
     return joint < 0 ? NULL : &skeleton->joints.items[joint];
 }
 

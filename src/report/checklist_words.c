@@ -2,6 +2,7 @@
 #include "base/number.h"
 #include "base/text.h"
 #include "body/bearings.h"
+#include "body/joints.h"
 #include "math/basis.h"
 #include "report/checklist_draft.h"
 
@@ -38,7 +39,7 @@ const char *node_words(arena_t *arena, const document_t *document, int node)
 static const char *limb_words(arena_t *arena, const skeleton_t *skeleton, role_t role)
 {
     static const char *const sides[] = {"", "left ", "right "}, *const ranks[] = {"front ", "second ", "third "};
-    const bool last = joint_of_role(skeleton, (role_t){role.part, role.pair + 1, .side = role.side}) < 0;
+    const bool last = joint_with_role(skeleton, (role_t){role.part, role.pair + 1, .side = role.side}) < 0;
     const char *rank = role.pair < COUNT_OF(ranks) ? ranks[role.pair] : "middle ";
     if (last || role.side == SIDE_MIDDLE)
         rank = role.pair && role.side != SIDE_MIDDLE ? "hind " : "";

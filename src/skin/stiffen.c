@@ -1,6 +1,7 @@
 #include "skin/stiffen.h"
 
 #include "base/pool.h"
+#include "math/ranking.h"
 
 #define HOLDING_SHARE 0.5f
 #define BENDING_SHARE 0.15f // that a bone needs, to count as running through a piece
@@ -145,24 +146,16 @@ static void add_rests(const stiffening_t *stiffening, const piece_t *piece, floa
     }
 }
 
-static int largest(const float *values, int count)
-{
-    int best = 0;
-    for (int i = 1; i < count; i++)
-        best = values[i] > values[best] ? i : best;
-    return best;
-}
-
 // Where what a piece rests on is shared among bones, as under a grip, the piece's own weights decide.
 static int holder_of(const stiffening_t *stiffening, const piece_t *piece, float *shares)
 {
     const evidence_t *evidence = stiffening->evidence;
     const float *held = held_of(stiffening, piece->number);
     add_rests(stiffening, piece, shares);
-    int holder = largest(shares, evidence->bones.count);
+    int holder = index_of_largest(shares, evidence->bones.count);
     float share = shares[holder];
     if (share <= HOLDING_SHARE) {
-        holder = largest(held, evidence->bones.count);
+        holder = index_of_largest(held, evidence->bones.count);
         share = held[holder] / piece->area;
     }
     for (int b = 0; b < evidence->bones.count; b++)

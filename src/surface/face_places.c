@@ -1,4 +1,5 @@
 #include "body/bearings.h"
+#include "body/joints.h"
 #include "surface/face.h"
 
 static const float UPRIGHT = 0.95f; // cosine
@@ -18,7 +19,7 @@ face_hints_t face_places(arena_t *arena, const document_t *document, const known
 {
     const skeleton_t *skeleton = &rig->skeleton;
     if (skeleton->plan != PLAN_BIPED || skeleton->up.y < UPRIGHT || skeleton->forward.z < UPRIGHT ||
-        joint_of_role(skeleton, (role_t){.part = PART_HEAD}) < 0)
+        joint_with_role(skeleton, (role_t){.part = PART_HEAD}) < 0)
         return *hints;
     arena_t *scratch = arena_open(arena);
     const face_t face = face_find(scratch, document, rig, hints);

@@ -1,6 +1,7 @@
 #include "surface/upright.h"
 
 #include "body/bearings.h"
+#include "body/joints.h"
 #include "body/symmetry.h"
 #include "geom/scatter.h"
 #include "math/basis.h"
@@ -167,7 +168,7 @@ static vec3 weight_centre(const skeleton_t *skeleton, vec3 otherwise)
         if (role.part != PART_LEG || role.use != USE_BONE || role.index || role.digit || role.side == SIDE_MIDDLE)
             continue;
         role.side = role.side == SIDE_LEFT ? SIDE_RIGHT : SIDE_LEFT;
-        if (joint_of_role(skeleton, role) >= 0) {
+        if (joint_with_role(skeleton, role) >= 0) {
             sum = v3_add(sum, skeleton->joints.items[j].position);
             count++;
         }

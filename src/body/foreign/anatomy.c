@@ -2,6 +2,7 @@
 #include "body/foreign/anatomy.h"
 
 #include "body/bearings.h"
+#include "body/joints.h"
 
 static const float UPRIGHT_PRIOR = 1.5f, FACING_PRIOR = 0.7f; // files are meant to be +Y up, and mostly face +Z
 static const float FITTED_PLAN = 2, FITTED_UP = 1.5f, FITTED_FACING = 2, FITTED_LIMB = 1;
@@ -196,7 +197,7 @@ static float find_head(const hearing_t *hearing, anatomy_t *anatomy)
 {
     const armature_t *armature = hearing->armature;
     const vec3 way = headward(anatomy);
-    const int fitted = hearing->fitted ? joint_of_role(hearing->fitted, (role_t){.part = PART_HEAD}) : -1;
+    const int fitted = hearing->fitted ? joint_with_role(hearing->fitted, (role_t){.part = PART_HEAD}) : -1;
     float most = -INFINITY, farthest = -INFINITY;
     for (int i = 0; i < armature->order_count; i++)
         if (!anatomy->sided[armature->order[i]])

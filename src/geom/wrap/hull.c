@@ -2,6 +2,7 @@
 
 #include "base/pool.h"
 #include "geom/sets.h"
+#include "math/extent.h"
 
 #include <string.h>
 
@@ -100,37 +101,28 @@ static bool triangles_cross(const vec3 *points, const int *a, const int *b)
                      (is_pierced(points, a, b, of_b) || is_pierced(points, b, a, of_a)));
 }
 
-typedef struct {
-    vec3 low, high;
-} box_t;
-
 // Node n of the tree has children 2n and 2n + 1, and triangle t is node `leaves` + t. A hull's triangles come brick by
 // brick along a Z-order curve, so neighbours in the list are neighbours in space.
 typedef struct {
     const hull_t *hull;
     const bool *suspects;
     int *crossed;
-    box_t *boxes;
+    extent_t *boxes;
     int leaves;
 } search_t;
 
 enum { GROUP = 8 }; // triangles that go down the tree together
 
-static bool boxes_meet(const box_t *a, const box_t *b)
-{
-    return v3_largest(v3_max(v3_sub(a->low, b->high), v3_sub(b->low, a->high))) <= 0;
-}
-
 // A group's suspects, with their boxes laid out for vector code.
 typedef struct {
-    box_t whole;
+    extent_t whole;
     float low[3][GROUP], high[3][GROUP];
     int triangles[GROUP], count;
 } group_t;
 
 static void compare_group(const search_t *search, const group_t *group, int other)
 {
-    const box_t *box = &search->boxes[search->leaves + other];
+    const extent_t *box = &search->boxes[search->leaves + other];
     const int *corners = search->hull->corners;
     float gaps[GROUP] = {0};
     for (int axis = 0; axis < 3; axis++)
@@ -164,7 +156,7 @@ static void search_below(const search_t *search, const group_t *group, int node)
         return;
     }
     for (int child = 2 * node; child < 2 * node + 2; child++)
-        if (boxes_meet(&group->whole, &search->boxes[child]))
+        if (extent_gap(group->whole, search->boxes[child]) <= 0)
             search_below(search, group, child);
 }
 
@@ -194,18 +186,17 @@ int hull_crossings(arena_t *arena, const hull_t *hull, const bool *suspects, int
     search_t search = {hull, suspects, crossed, .leaves = GROUP};
     while (search.leaves < hull->triangle_count)
         search.leaves *= 2;
-    box_t *boxes = search.boxes = NEW(scratch, box_t, 2 * search.leaves);
+    extent_t *boxes = search.boxes = NEW(scratch, extent_t, 2 * search.leaves);
     for (int t = 0; t < search.leaves; t++) {
-        box_t box = {v3(INFINITY, INFINITY, INFINITY), v3(-INFINITY, -INFINITY, -INFINITY)};
+        extent_t box = NO_EXTENT;
         for (int k = 0; k < 3 && t < hull->triangle_count; k++) {
             const vec3 point = hull->points[hull->corners[3 * t + k]];
-            box = (box_t){v3_min(box.low, point), v3_max(box.high, v3_step(point, v3(1, 1, 1), SAME_POINT))};
+            box = (extent_t){v3_min(box.low, point), v3_max(box.high, v3_step(point, v3(1, 1, 1), SAME_POINT))};
         }
         boxes[search.leaves + t] = box;
     }
     for (int n = search.leaves - 1; n > 0; n--)
-        boxes[n] =
-            (box_t){v3_min(boxes[2 * n].low, boxes[2 * n + 1].low), v3_max(boxes[2 * n].high, boxes[2 * n + 1].high)};
+        boxes[n] = extent_joined(boxes[2 * n], boxes[2 * n + 1]);
     memset(crossed, -1, (size_t)hull->triangle_count * sizeof *crossed);
     parallel_for(scratch, (hull->triangle_count + GROUP - 1) / GROUP, 256, search_groups, &search);
     arena_close(scratch);

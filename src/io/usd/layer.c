@@ -12,11 +12,6 @@ static bool is_digit(char letter)
     return letter >= '0' && letter <= '9';
 }
 
-static bool is_letter(char letter)
-{
-    return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z');
-}
-
 // Readers before OpenUSD 24.03 take only ASCII.
 static const char *plain_name(arena_t *arena, const char *name, const char *fallback)
 {

@@ -3,8 +3,7 @@
 #include "io/usd/writer.h"
 
 #include "base/text.h"
-
-#include <stdlib.h>
+#include "math/ranking.h"
 
 static const float SAME_TIME = 1e-4f;  // seconds
 static const float STEP_TIME = 1e-3f;  // seconds in which a stepped channel jumps
@@ -71,16 +70,11 @@ static void add_times(arena_t *arena, usd_motion_t *motion, const channel_t *cha
     }
 }
 
-static int compare_times(const void *a, const void *b)
-{
-    return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
-}
-
 // Of times that are all but equal the last stays, by which every step among them has been taken.
 static void sort_times(usd_motion_t *motion)
 {
     float *times = motion->times.items;
-    qsort(times, (size_t)motion->times.count, sizeof *times, compare_times);
+    sort_floats(times, motion->times.count);
     int kept = 0;
     for (int i = 0; i < motion->times.count; i++)
         if (i + 1 == motion->times.count || times[i + 1] - times[i] > SAME_TIME)

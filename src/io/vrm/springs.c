@@ -3,8 +3,7 @@
 
 #include "body/foreign/cues.h"
 #include "body/joints.h"
-
-#include <stdlib.h>
+#include "math/ranking.h"
 
 enum { MOST_LINKS = 64 };
 #define COLLIDER_SHARE 0.4f // of a bone's vertices, those that its collider encloses
@@ -61,11 +60,6 @@ static void trace_chain(building_t *building, int first)
     PUSH(building->arena, building->chains, chain);
 }
 
-static int compare_floats(const void *a, const void *b)
-{
-    return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
-}
-
 static float clearance(const chain_t *chain, vec3 from, vec3 to)
 {
     float least = INFINITY;
@@ -87,7 +81,7 @@ static void add_collider(const building_t *building, int j, const soup_t *soup, 
             distances[count++] = v3_distance(soup->points[p], segment_nearest(soup->points[p], from, to));
     if (!count)
         return;
-    qsort(distances, (size_t)count, sizeof *distances, compare_floats);
+    sort_floats(distances, count);
     const float flesh = distances[(int)(COLLIDER_SHARE * (float)count)];
     float radius = flesh;
     for (int c = 0; c < building->chains.count; c++) {

@@ -17,11 +17,6 @@ static const float GUARD_ELBOW = 80 * DEGREES, GUARD_SWING = 12 * DEGREES;
 static const float TAIL_STEP = 6 * DEGREES;
 enum { TAIL_STEPS = 24 };
 
-static bool is_posed(role_t role)
-{
-    return role.use == USE_BONE && role.part != PART_NONE && role.part != PART_ROOT;
-}
-
 // Whether an arm that hangs at this angle lies outside the trunk and the legs, from the elbow down.
 static bool hangs_clear(const puppet_t *puppet, const stance_t *stance, const puppet_limb_t *arm, float angle)
 {
@@ -49,7 +44,7 @@ static void hang_arm(const puppet_t *puppet, const stance_t *stance, posture_t *
     while (angle < PI / 2 - A_POSE_DROP && !hangs_clear(puppet, stance, arm, angle))
         angle += HANG_STEP;
     for (int b = arm->first; b < puppet->bones[arm->first].end; b++)
-        if (puppet->bones[b].role.digit > 1 && is_posed(puppet->bones[b].role))
+        if (puppet->bones[b].role.digit > 1 && role_is_posed(puppet->bones[b].role))
             posture_turn(puppet, posture, b, quat_from_angle(BODY_FORWARD, -side * EASY_FINGER));
     const vec3 now = v3_toward(posture[arm->first].place, bone_tip(puppet, posture, arm->first));
     posture_turn(puppet, posture, arm->first, quat_between(now, v3(side * sinf(angle), -cosf(angle), 0)));
@@ -114,7 +109,7 @@ static posture_t *neutral_posture(arena_t *arena, const performer_t *performer, 
     stance_t stance = stance_read(scratch, rig, gathered.soup.points, gathered.soup.point_count, weights);
     stance_take(&stance, REST_NEUTRAL);
     for (int b = 0; b < puppet->bone_count; b++)
-        if (is_posed(puppet->bones[b].role))
+        if (role_is_posed(puppet->bones[b].role))
             posture_set_turn(puppet, posture, b, stance.bones[puppet->bones[b].joint].turn);
     for (int i = 0; i < puppet->limbs.count && puppet->plan == PLAN_BIPED; i++) {
         const puppet_limb_t *limb = &puppet->limbs.items[i];

@@ -1,19 +1,13 @@
 // Bakes the weights of corrective shapes into a clip.
 #include "surface/correctives/correctives.h"
 
+#include "math/ranking.h"
 #include "pose/take.h"
-
-#include <stdlib.h>
 
 static const float STEP_LEAD = 1e-3f; // seconds before a stepped key, at which the old value is held by another
 static const float SAME_TIME = 1e-4f;
 
 typedef LIST(float) floats_t;
-
-static int compare_times(const void *a, const void *b)
-{
-    return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
-}
 
 static bool is_weights_of(const channel_t *channel, int node)
 {
@@ -43,7 +37,7 @@ static floats_t key_times(arena_t *arena, const clip_t *clip, const clip_t *matt
             if (mattering->channels[c].interpolation == INTERPOLATE_STEP && time > STEP_LEAD)
                 PUSH(arena, times, time - STEP_LEAD);
         }
-    qsort(times.items, (size_t)times.count, sizeof(float), compare_times);
+    sort_floats(times.items, times.count);
     int kept = 0;
     for (int i = 0; i < times.count; i++)
         if (i + 1 == times.count || times.items[i + 1] - times.items[i] > SAME_TIME)

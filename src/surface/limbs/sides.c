@@ -1,5 +1,6 @@
 // Tells a limb's triangles from the rest, by a minimum cut that favours creases (Katz and Tal 2003).
 #include "body/bearings.h"
+#include "body/joints.h"
 #include "geom/sets.h"
 #include "surface/limbs/min_cut.h"
 #include "surface/limbs/seams.h"
@@ -66,7 +67,7 @@ static hand_reach_t hand_reach(const hide_t *hide, const limb_t *limb)
 {
     role_t role = hide->skeleton->joints.items[limb->joint].role;
     role.index = 1;
-    const int forearm = role.part == PART_ARM ? joint_of_role(hide->skeleton, role) : -1;
+    const int forearm = role.part == PART_ARM ? joint_with_role(hide->skeleton, role) : -1;
     if (forearm < 0)
         return (hand_reach_t){.radius = 0};
     const vec3 wrist = hide->tails[forearm], onward = v3_toward(hide->heads[forearm], wrist);

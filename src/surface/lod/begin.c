@@ -175,7 +175,7 @@ static void list_triangles(reduction_t *reduction)
 {
     for (int t = 0; t < reduction->gathered->soup.triangle_count; t++) {
         const int *corners = reduction->corners + 3 * t, kept = reduction->triangle_count;
-        if (corners[0] == corners[1] || corners[1] == corners[2] || corners[2] == corners[0])
+        if (triangle_is_collapsed(corners))
             continue;
         memmove(reduction->corners + 3 * kept, corners, 3 * sizeof(int));
         memcpy(reduction->corner_wedges + 3 * kept, reduction->source_wedges + 3 * t, 3 * sizeof(int));

@@ -4,9 +4,9 @@
 
 #include "base/pool.h"
 #include "geom/edges.h"
+#include "math/ranking.h"
 
 #include <assert.h>
-#include <stdlib.h>
 
 // Each counts as the point's area leaving its plane by the edge's length, times the root of this.
 static const float LENGTH_COST = 2e-5f, SLIVER_COST = 3e-3f, DRAG_COST = 0.5f, PINCH_COST = 0.3f, FLIP_COST = 4;
@@ -254,11 +254,6 @@ static void collapse(pass_t *pass, const star_t *star, int goal)
     pass->grown[goal] = true;
 }
 
-static int compare_floats(const void *a, const void *b)
-{
-    return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
-}
-
 // The dearest collapse that this pass may make, from a sample of the points; negative if none can go.
 static float cost_limit(const reduction_t *reduction, int budget)
 {
@@ -269,7 +264,7 @@ static float cost_limit(const reduction_t *reduction, int budget)
     for (int p = 0, seen = 0; p < reduction->point_count; p++)
         if (reduction->costs[p] < INFINITY && (int64_t)seen++ * COST_SAMPLES >= (int64_t)count * able)
             samples[count++] = reduction->costs[p];
-    qsort(samples, (size_t)count, sizeof *samples, compare_floats);
+    sort_floats(samples, count);
     const float wanted = 1 - (float)budget / (float)reduction->triangle_count;
     return count ? samples[(int)(clamp(wanted, 0.01f, PASS_SHARE) * (float)count)] : -1;
 }

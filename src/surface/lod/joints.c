@@ -2,6 +2,7 @@
 #include "surface/lod/joints.h"
 
 #include "body/bearings.h"
+#include "body/joints.h"
 
 enum { TIER_WEIGHTLESS, TIER_DETAIL, TIER_BODY, TIER_NEVER };
 
@@ -71,7 +72,7 @@ static int twin_of(const known_rig_t *rig, int joint)
     if (role.side == SIDE_MIDDLE)
         return -1;
     role.side = role.side == SIDE_LEFT ? SIDE_RIGHT : SIDE_LEFT;
-    return joint_of_role(&rig->skeleton, role);
+    return joint_with_role(&rig->skeleton, role);
 }
 
 static float *flesh_of(arena_t *arena, const document_t *document, const known_rig_t *rig)

@@ -1,6 +1,7 @@
 #include "surface/loops/joint_loops.h"
 
 #include "body/bearings.h"
+#include "body/joints.h"
 #include "geom/edges.h"
 #include "measure/loops.h"
 #include "surface/loops/section.h"
@@ -57,7 +58,7 @@ static site_t site_of(arena_t *arena, const cutting_t *cutting, int j)
     const joint_t *joints = cutting->skeleton->joints.items;
     role_t before = joints[j].role;
     before.index--;
-    const int above = before.index >= 0 ? joint_of_role(cutting->skeleton, before) : -1;
+    const int above = before.index >= 0 ? joint_with_role(cutting->skeleton, before) : -1;
     site_t site = {joints[j].position, .out = v3_sub(joints[j].tip, joints[j].position)};
     site.in = above >= 0 ? v3_sub(site.place, joints[above].position) : site.out;
     const float longest = greater(v3_length(site.in), v3_length(site.out));

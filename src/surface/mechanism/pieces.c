@@ -36,11 +36,6 @@ static void join_scraps(arena_t *arena, int count, const int *ring, const int *o
             sets_join(sets, t, host[t]);
 }
 
-static bool is_collapsed(const int *corners)
-{
-    return corners[0] == corners[1] || corners[1] == corners[2] || corners[2] == corners[0];
-}
-
 int split_pieces(arena_t *arena, const surface_t *surface, const int *object_of, int *piece_of)
 {
     arena_t *scratch = arena_open(arena);
@@ -48,7 +43,7 @@ int split_pieces(arena_t *arena, const surface_t *surface, const int *object_of,
     int *objects = object_of ? NEW(scratch, int, surface->triangle_count) : NULL;
     int count = 0;
     for (int t = 0; t < surface->triangle_count; t++) {
-        if (is_collapsed(&surface->corners[3 * t]))
+        if (triangle_is_collapsed(&surface->corners[3 * t]))
             continue;
         for (int k = 0; k < 3; k++)
             corners[3 * count + k] = surface->corners[3 * t + k];
@@ -68,7 +63,8 @@ int split_pieces(arena_t *arena, const surface_t *surface, const int *object_of,
     for (int c = 0; c < 3 * count; c++)
         piece_at[corners[c]] = sets[c / 3];
     for (int t = 0, kept = 0; t < surface->triangle_count; t++)
-        piece_of[t] = is_collapsed(&surface->corners[3 * t]) ? piece_at[surface->corners[3 * t]] : sets[kept++];
+        piece_of[t] =
+            triangle_is_collapsed(&surface->corners[3 * t]) ? piece_at[surface->corners[3 * t]] : sets[kept++];
     arena_close(scratch);
     return piece_count;
 }

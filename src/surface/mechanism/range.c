@@ -2,9 +2,8 @@
 #include "geom/rays.h"
 #include "geom/scatter.h"
 #include "math/quat.h"
+#include "math/ranking.h"
 #include "surface/mechanism/finders.h"
-
-#include <stdlib.h>
 
 enum {
     PROBES = 384,
@@ -109,11 +108,6 @@ static float travel(const sweep_t *sweep, vec3 probe, float limit)
     return fabsf(limit);
 }
 
-static int rising(const void *a, const void *b)
-{
-    return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
-}
-
 static part_range_t sweep_range(sweep_t *sweep)
 {
     if (sweep->part->type == PART_FIXED || !place_probes(sweep))
@@ -124,7 +118,7 @@ static part_range_t sweep_range(sweep_t *sweep)
     for (int way = 0; way < 2; way++) {
         for (int p = 0; p < PROBES; p++)
             reached[way][p] = travel(sweep, sweep->probes[p], way ? limit : -limit);
-        qsort(reached[way], PROBES, sizeof(float), rising);
+        sort_floats(reached[way], PROBES);
         const float end = reached[way][GRAZES];
         ends[way] = end < (slides ? LEAST_TRAVEL * limit : LEAST_ANGLE) ? 0 : end;
     }

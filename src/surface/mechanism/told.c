@@ -17,11 +17,6 @@ static const char *const WORDS[] = {
     [PART_SLIDE] = " drawer piston slider plunger ",
 };
 
-static bool is_letter(char c)
-{
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
-}
-
 // Words end at what is no letter, and where a capital follows a small letter.
 static part_type_t type_in_name(arena_t *arena, const char *name, bool *is_turret)
 {

@@ -14,11 +14,6 @@ static const char *const gear_words[] = {"weapon", "sword",  "shield", "axe",   
                                          "wand",   "spear",  "dagger", "knife",  "mace",   "hammer",   "gun",
                                          "rifle",  "pistol", "club",   "scythe", "plinth", "pedestal", NULL};
 
-static vec3 middle_of(extent_t extent)
-{
-    return v3_lerp(extent.low, extent.high, 0.5f);
-}
-
 static void take_named_objects(arena_t *arena, partition_t *partition)
 {
     const gathered_t *gathered = &partition->gathered;
@@ -35,7 +30,7 @@ static void take_named_objects(arena_t *arena, partition_t *partition)
         for (int t = 0; t < count; t++)
             partition->part_of[span->first_triangle + t] = part;
         partition->parts.items[part].node = span->node;
-        partition->parts.items[part].pivot = middle_of(part_extent(partition, part));
+        partition->parts.items[part].pivot = extent_middle(part_extent(partition, part));
     }
 }
 

@@ -2,6 +2,7 @@
 #include "surface/parts/gear.h"
 
 #include "body/bearings.h"
+#include "body/joints.h"
 
 #define WHOLLY 0.9f       // the share of a piece that the head must carry
 #define SKULL_SHARE 0.12f // the least area of the head itself, over that of the largest thing on it
@@ -15,12 +16,12 @@
 static extent_t upright_extent(const partition_t *partition, const wearer_t *wearer, const piece_t *piece, int bone)
 {
     const vec3 up = wearer->skeleton.up, forward = wearer->skeleton.forward, left = v3_cross(up, forward);
-    extent_t extent = {v3(INFINITY, INFINITY, INFINITY), v3(-INFINITY, -INFINITY, -INFINITY)};
+    extent_t extent = NO_EXTENT;
     for (int i = 0; i < 3 * piece->count; i++) {
         const vec3 place = corner_place(partition, 3 * piece->triangles[i / 3] + i % 3);
         const vec3 seen = v3(v3_dot(place, left), v3_dot(place, up), v3_dot(place, forward));
         if (bone < 0 || carrying_bone(wearer, wearer->joint_of[piece->triangles[i / 3]]) == bone)
-            extent = (extent_t){v3_min(extent.low, seen), v3_max(extent.high, seen)};
+            extent = extent_with(extent, seen);
     }
     return extent;
 }
@@ -82,7 +83,7 @@ static void take_trimmings(partition_t *partition, const wearer_t *wearer, int h
 void take_hat(arena_t *arena, partition_t *partition, const wearer_t *wearer)
 {
     static const char *const hair_words[] = {"hair", "fur", "wig", "mane", NULL};
-    const int head = joint_of_role(&wearer->skeleton, (role_t){.part = PART_HEAD});
+    const int head = joint_with_role(&wearer->skeleton, (role_t){.part = PART_HEAD});
     const piece_t *skull = head < 0 ? NULL : find_skull(arena, partition, wearer, head), *hat = NULL;
     if (!skull)
         return;

@@ -2,6 +2,7 @@
 #include "surface/parts/gear.h"
 
 #include "body/bearings.h"
+#include "body/joints.h"
 
 #define WHOLLY 0.9f     // the share of a piece that one bone must carry
 #define SLENDER 0.3f    // the most area of a pole or a blade, over the square of its length
@@ -111,7 +112,7 @@ static vec3 farthest_offset(const partition_t *partition, int part, vec3 from, v
 static const char *name_by_shape(const partition_t *partition, int part, vec3 grip)
 {
     const extent_t extent = part_extent(partition, part);
-    const vec3 middle = v3_lerp(extent.low, extent.high, 0.5f), none = v3(0, 0, 0);
+    const vec3 middle = extent_middle(extent), none = v3(0, 0, 0);
     const vec3 length = farthest_offset(partition, part, middle, none, none);
     const vec3 width = farthest_offset(partition, part, middle, v3_unit(length), none);
     const vec3 depth = farthest_offset(partition, part, middle, v3_unit(length), v3_unit(width));
@@ -128,19 +129,14 @@ static void name_held(const arm_t *arm, int part)
         arena_format(arm->arena, "%s_%s", name_by_shape(arm->partition, part, arm->grip), left ? "left" : "right");
 }
 
-static bool boxes_touch(extent_t a, extent_t b, float slack)
-{
-    return v3_largest(v3_max(v3_sub(a.low, b.high), v3_sub(b.low, a.high))) < slack;
-}
-
 static bool pieces_touch(const arm_t *arm, const piece_t *held, const piece_t *piece)
 {
     const float slack = TOUCH * arm->wearer->height;
-    for (int i = 0; i < held->count && boxes_touch(held->extent, piece->extent, slack); i++) {
+    for (int i = 0; i < held->count && extent_gap(held->extent, piece->extent) < slack; i++) {
         const int corner = 3 * held->triangles[i];
         const vec3 a = corner_place(arm->partition, corner), b = corner_place(arm->partition, corner + 1),
                    c = corner_place(arm->partition, corner + 2);
-        if (boxes_touch((extent_t){v3_min(a, v3_min(b, c)), v3_max(a, v3_max(b, c))}, piece->extent, slack))
+        if (extent_gap(extent_with(extent_with((extent_t){a, a}, b), c), piece->extent) < slack)
             return true;
     }
     return false;
@@ -197,11 +193,11 @@ static bool take_loose(const arm_t *arm)
 // How wide the piece is where it leaves the ball round the palm; INFINITY if it does not.
 static float shaft_width(const arm_t *arm, const piece_t *piece, float radius)
 {
-    extent_t rim = {v3(INFINITY, INFINITY, INFINITY), v3(-INFINITY, -INFINITY, -INFINITY)};
+    extent_t rim = NO_EXTENT;
     for (int i = 0; i < 3 * piece->count; i++) {
         const vec3 place = corner_place(arm->partition, 3 * piece->triangles[i / 3] + i % 3);
         if (v3_distance(place, arm->grip) < radius + TOUCH * arm->wearer->height)
-            rim = (extent_t){v3_min(rim.low, place), v3_max(rim.high, place)};
+            rim = extent_with(rim, place);
     }
     return v3_distance(rim.low, rim.high);
 }
@@ -237,7 +233,7 @@ static vec3 grip_of(const skeleton_t *skeleton, int bone)
     const joint_t *joint = &skeleton->joints.items[bone];
     role_t forearm = joint->role;
     forearm.index = 1;
-    const int elbow = joint_of_role(skeleton, forearm);
+    const int elbow = joint_with_role(skeleton, forearm);
     if (elbow < 0 || elbow == bone)
         return v3_lerp(joint->position, joint->tip, 0.5f);
     const vec3 along = v3_sub(joint->position, skeleton->joints.items[elbow].position);
@@ -259,7 +255,7 @@ void take_held(arena_t *arena, partition_t *partition, const wearer_t *wearer)
                            partition,
                            wearer,
                            j,
-                           joint_of_role(skeleton, role),
+                           joint_with_role(skeleton, role),
                            grip,
                            v3_toward(skeleton->joints.items[j].position, grip)};
         if (!take_loose(&arm) && role.index > 1)

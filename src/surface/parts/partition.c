@@ -7,11 +7,11 @@
 
 static extent_t extent_below(const partition_t *partition, int part, float level)
 {
-    extent_t extent = {v3(INFINITY, INFINITY, INFINITY), v3(-INFINITY, -INFINITY, -INFINITY)};
+    extent_t extent = NO_EXTENT;
     for (int c = 0; c < 3 * partition->gathered.soup.triangle_count; c++) {
         const vec3 place = corner_place(partition, c);
         if (partition->part_of[c / 3] == part && place.y <= level)
-            extent = (extent_t){v3_min(extent.low, place), v3_max(extent.high, place)};
+            extent = extent_with(extent, place);
     }
     return extent;
 }

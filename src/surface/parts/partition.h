@@ -5,6 +5,7 @@
 #include "body/hints.h"
 #include "doc/gather.h"
 #include "geom/surface.h"
+#include "math/extent.h"
 
 typedef struct {
     const char *name;
@@ -44,12 +45,8 @@ void partition_correct(arena_t *arena, partition_t *partition, const hints_t *hi
 int partition_add(arena_t *arena, partition_t *partition, planned_part_t part);
 int partition_find(const partition_t *partition, const char *name); // or -1
 
-typedef struct {
-    vec3 low, high; // low is above high if the part is empty
-} extent_t;
-
-extent_t part_extent(const partition_t *partition, int part);
-vec3 part_underside(const partition_t *partition, int part); // the middle of what it stands on
+extent_t part_extent(const partition_t *partition, int part); // NO_EXTENT if it is empty
+vec3 part_underside(const partition_t *partition, int part);  // the middle of what it stands on
 
 static inline int node_of_triangle(const partition_t *partition, int triangle)
 {

@@ -39,7 +39,7 @@ pieces_t body_pieces(arena_t *arena, const partition_t *partition, const bool *c
                          {v3(INFINITY, INFINITY, INFINITY), v3(-INFINITY, -INFINITY, -INFINITY)}};
         for (int i = 0; i < 3 * piece.count; i++) {
             const vec3 place = corner_place(partition, 3 * piece.triangles[i / 3] + i % 3);
-            piece.extent = (extent_t){v3_min(piece.extent.low, place), v3_max(piece.extent.high, place)};
+            piece.extent = extent_with(piece.extent, place);
             piece.area += i % 3 ? 0 : piece_triangle_area(partition, piece.triangles[i / 3]);
         }
         if (piece.area > 0)

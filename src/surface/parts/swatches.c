@@ -2,6 +2,7 @@
 
 #include "geom/sets.h"
 #include "geom/surface.h"
+#include "math/ranking.h"
 
 #define LEAST_SHARE 0.01f // of the area, for a group of its own
 #define CROWDED 0.2f      // the share of the area in lesser pieces at which pieces say little
@@ -30,21 +31,13 @@ static const vec3 *points_of(arena_t *arena, const primitive_t *primitive)
     return (const vec3 *)array_floats(arena, attributes_find(primitive->attributes, "POSITION"));
 }
 
-static int largest(const float *values, int count)
-{
-    int best = 0;
-    for (int i = 1; i < count; i++)
-        best = values[i] > values[best] ? i : best;
-    return best;
-}
-
 swatches_t swatches_by_piece(arena_t *arena, const primitive_t *primitive)
 {
     const soup_t soup = {points_of(arena, primitive), primitive->corners, primitive->vertex_count,
                          primitive_triangle_count(primitive)};
     const float *shares = area_shares(arena, primitive, soup.points);
     swatches_t swatches = {.group_of = NEW(arena, int, soup.triangle_count)};
-    if (shares[largest(shares, soup.triangle_count)] == 0)
+    if (shares[index_of_largest(shares, soup.triangle_count)] == 0)
         return swatches;
     const surface_t surface = surface_weld(arena, &soup);
     int *pieces = sets_create(arena, surface.point_count);
@@ -55,8 +48,8 @@ swatches_t swatches_by_piece(arena_t *arena, const primitive_t *primitive)
     int *groups = NEW(arena, int, count);
     for (int t = 0; t < soup.triangle_count; t++)
         sizes[pieces[surface.point_of[soup.corners[3 * t]]]] += shares[t];
-    for (int p = largest(sizes, count); sizes[p] >= LEAST_SHARE && swatches.count < MOST_SWATCHES;
-         p = largest(sizes, count)) {
+    for (int p = index_of_largest(sizes, count); sizes[p] >= LEAST_SHARE && swatches.count < MOST_SWATCHES;
+         p = index_of_largest(sizes, count)) {
         left -= sizes[p];
         sizes[p] = 0;
         swatches.labels[swatches.count] = "piece";
@@ -162,8 +155,8 @@ swatches_t swatches_by_color(arena_t *arena, const document_t *document, const p
         sums[bin] = v3_step(sums[bin], colors[t], shares[t]);
     }
     swatches_t swatches = {.group_of = NEW(arena, int, count)};
-    for (int b = largest(areas, BINS); areas[b] >= LEAST_SHARE && swatches.count < MOST_SWATCHES;
-         b = largest(areas, BINS)) {
+    for (int b = index_of_largest(areas, BINS); areas[b] >= LEAST_SHARE && swatches.count < MOST_SWATCHES;
+         b = index_of_largest(areas, BINS)) {
         const vec3 color = v3_scale(sums[b], 1 / areas[b]);
         areas[b] = 0;
         if (swatches.count && v3_distance(color, palette[nearest_color(palette, swatches.count, color)]) < DISTINCT)

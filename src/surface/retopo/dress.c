@@ -38,11 +38,6 @@ static nearest_t nearest_in(const object_t *object, vec3 point)
     return found;
 }
 
-static spot_t spot_of(nearest_t nearest)
-{
-    return (spot_t){nearest.triangle, {nearest.shares[0], nearest.shares[1], nearest.shares[2]}};
-}
-
 static int next_in_quad(int corner)
 {
     return corner % 4 == 3 ? corner - 3 : corner + 1;
@@ -78,9 +73,9 @@ static spot_t corner_origin(const gathered_t *gathered, const seams_t *seams, in
     if (span_of_triangle(gathered, point->origin.triangle) == span &&
         (!seams || seams_touch(seams, found.triangle, point->origin.triangle)))
         return point->origin;
-    return spot_of(span_of_triangle(gathered, found.triangle) == span
-                       ? found
-                       : nearest_on_triangle(&gathered->soup, under, point->position));
+    return spot_of_nearest(span_of_triangle(gathered, found.triangle) == span
+                               ? found
+                               : nearest_on_triangle(&gathered->soup, under, point->position));
 }
 
 rework_t quads_dress(arena_t *arena, const document_t *document, const gathered_t *gathered, const surface_t *surface,
@@ -101,7 +96,7 @@ rework_t quads_dress(arena_t *arena, const document_t *document, const gathered_
             if (fans[4 * q + k] == rework.points.count)
                 PUSH(arena, rework.points,
                      {surface_to_world(surface, point->at),
-                      spot_of(nearest_in(object, surface_to_world(surface, point->foot)))});
+                      spot_of_nearest(nearest_in(object, surface_to_world(surface, point->foot)))});
         }
         const int under = nearest_in(object, middle).triangle;
         PUSH(arena, rework.faces, {4 * q, 4, span_of_triangle(gathered, under), SHADE_SMOOTH});

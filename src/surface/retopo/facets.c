@@ -18,7 +18,7 @@ static facets_t weld_objects(arena_t *arena, const document_t *document, const g
             const int *corners = gathered->soup.corners + 3 * t;
             const int at[3] = {welded->point_of[corners[0]], welded->point_of[corners[1]],
                                welded->point_of[corners[2]]};
-            if (at[0] == at[1] || at[1] == at[2] || at[2] == at[0])
+            if (triangle_is_collapsed(at))
                 continue;
             for (int k = 0; k < 3; k++)
                 if (numbers[at[k]] <= first) {

@@ -1,6 +1,7 @@
 #include "surface/retopo/guides.h"
 
 #include "body/bearings.h"
+#include "body/joints.h"
 
 // In lengths of the bone.
 static const float HINGE_SPAN = 0.46f;                     // to either side of an elbow or a knee
@@ -32,7 +33,7 @@ static ring_t ring_at(const surface_t *surface, const skeleton_t *skeleton, cons
 {
     role_t before = joint->role;
     before.index--;
-    const int earlier = before.index < 0 ? -1 : joint_of_role(skeleton, before);
+    const int earlier = before.index < 0 ? -1 : joint_with_role(skeleton, before);
     const vec3 at = surface_from_world(surface, joint->position);
     const vec3 out = v3_sub(surface_from_world(surface, joint->tip), at);
     const vec3 in =

@@ -98,11 +98,6 @@ static void cut_at_seams(following_t *following)
     arena_close(scratch);
 }
 
-static spot_t spot_of(nearest_t nearest)
-{
-    return (spot_t){nearest.triangle, {nearest.shares[0], nearest.shares[1], nearest.shares[2]}};
-}
-
 static vec3 facing_of(const vec3 *points, const int *corners)
 {
     const vec3 a = points[corners[0]];
@@ -141,8 +136,8 @@ static void dress_faces(void *shared, int begin, int end, int worker)
         following->rework.faces.items[t] =
             (work_face_t){3 * t, 3, span, fabsf(facing) > SAME_FACING ? SHADE_ALIGN : SHADE_FLAT};
         for (int k = 0; k < 3; k++)
-            following->rework.corners.items[3 * t + k] =
-                (work_corner_t){corners[k], spot_of(corner_origin(following, span, under.triangle, corners[k]))};
+            following->rework.corners.items[3 * t + k] = (work_corner_t){
+                corners[k], spot_of_nearest(corner_origin(following, span, under.triangle, corners[k]))};
     }
 }
 
@@ -163,7 +158,7 @@ rework_t rework_following(arena_t *arena, const document_t *document, const gath
         cut_at_seams(&following);
     rework_t *rework = &following.rework;
     for (int p = 0; p < following.points.count; p++)
-        PUSH(arena, rework->points, {following.points.items[p], spot_of(following.feet.items[p])});
+        PUSH(arena, rework->points, {following.points.items[p], spot_of_nearest(following.feet.items[p])});
     for (int c = 0; c < 3 * following.triangle_count; c++)
         PUSH(arena, rework->corners, {0});
     for (int t = 0; t < following.triangle_count; t++)
