@@ -5,6 +5,7 @@
 
 // Points are welded when they round to the same place on a lattice this fine, in steps across the model.
 #define WELD_STEPS 131072.0f
+static const float LARGEST_SIZE = 1e18f; // beyond it, the square of a length overflows
 enum { LOOK_AHEAD = 12 };
 
 static void measure(arena_t *arena, surface_t *surface, const soup_t *soup, const bool *used)
@@ -19,7 +20,7 @@ static void measure(arena_t *arena, surface_t *surface, const soup_t *soup, cons
     }
     surface->centre = v3_lerp(low, high, 0.5f);
     surface->size = v3_largest(v3_sub(high, low));
-    if (!isnormal(surface->size) || !isnormal(1 / surface->size))
+    if (!isnormal(surface->size) || surface->size > LARGEST_SIZE)
         fail(arena_context(arena), FAILURE_INPUT,
              "the model has no measurable size; check that it holds a mesh and that its scale is not zero or huge");
 }

@@ -95,3 +95,10 @@ def test_a_normal_is_mended_on_a_face_whose_area_overflows(shop, axis):
     points = np.roll([[0, 0, 0], [1e30, 1e30, 1], [1e30, 2e30, 3]], axis, axis=1)
     path.write_text("".join("v %g %g %g\n" % tuple(point) for point in points) + "vn 0 0 0\nf 1//1 2//1 3//1\n")
     assert np.allclose(np.linalg.norm(shop.call("convert", path).attribute("NORMAL"), axis=1), 1)
+
+
+def test_a_model_too_large_to_measure_is_refused(shop):
+    path = shop.new_path(".obj")
+    path.write_text("v 1e30 0 0\nv 2e30 0 0\nv 1e30 1e30 0\nf 1 2 3\n")
+    done = run("inspect", path)
+    assert done.returncode == 1 and "huge" in done.stderr
