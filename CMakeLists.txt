@@ -22,7 +22,7 @@ set(CMAKE_C_FLAGS_RELWITHDEBINFO "-O2 -g")
 # Without contraction, the same source gives the same bytes wherever it is inlined or vectorised.
 add_compile_options(-Wall -Wextra -Wshadow -ffp-contract=off -fno-math-errno)
 if(SINEW_TESTS)
-    add_compile_options(-Werror)
+    add_compile_options(-Werror -Wno-error=deprecated-declarations) # a newer library must not fail the tests
 endif()
 if(SINEW_SANITIZE)
     set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
