@@ -1,3 +1,4 @@
+#!/usr/bin/python3 -B
 """Converts each FBX of a corpus, and compares it with the manifest, its reference OBJ and the Autodesk SDK.
 
 Usage: fbx_in.py SINEW CORPUS

@@ -1,3 +1,4 @@
+#!/usr/bin/python3 -B
 """Cuts joint loops and makes corrective shapes on rigged models, and sums up what the commands report.
 
     bench/joints.py SINEW MODEL...

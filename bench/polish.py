@@ -1,3 +1,4 @@
+#!/usr/bin/python3 -B
 """Polishes clips, and measures slide, sinking and seams on skinned vertices before and after.
 
     bench/polish.py SINEW MODEL... [-- OPTION...]

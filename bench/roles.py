@@ -1,3 +1,4 @@
+#!/usr/bin/python3 -B
 """Measures how well `sinew convert` recovers plans and roles from artists' rigs, with their names and without."""
 
 import argparse

@@ -9,6 +9,7 @@ import signal
 import subprocess
 import time
 
+import numpy as np
 import pytest
 
 import props
@@ -114,7 +115,7 @@ def test_only_corrected_rows_run_again(shop, models, tmp_path):
     rows["d.glb"]["height"] += "0"
     saved = write_sheet(tmp_path / "mine.csv", rows, delimiter=";")
     assert counts(said("batch", saved, "-o", out)) == [3, 3, 0, 1]
-    assert Glb(out / "a.glb").joint("leg[2].left[0]") and abs(Glb(out / "b.glb").points()[:, 1].ptp() - 2.5) < 0.01
+    assert Glb(out / "a.glb").joint("leg[2].left[0]") and abs(np.ptp(Glb(out / "b.glb").points()[:, 1]) - 2.5) < 0.01
     for again in ([saved, "-o", out], [out / "batch.csv"], [models, "-o", out, "--no-pictures"]):
         assert counts(said("batch", *again)) == [0, 3, 0, 1]
 
