@@ -63,9 +63,10 @@ static int status_of(failure_t failure)
 static void send_response(struct mg_connection *connection, const char *headers, const response_t *response)
 {
     const bytes_t body = response->body;
-    mg_printf(connection, "HTTP/1.1 %d %s\r\nContent-Type: %s\r\nContent-Length: %zu\r\nConnection: close\r\n%s\r\n",
-              response->status, mg_get_response_code_text(connection, response->status), response->type, body.size,
-              headers);
+    // On Windows, civetweb formats with a C library that has no %zu.
+    mg_printf(connection, "HTTP/1.1 %d %s\r\nContent-Type: %s\r\nContent-Length: %llu\r\nConnection: close\r\n%s\r\n",
+              response->status, mg_get_response_code_text(connection, response->status), response->type,
+              (unsigned long long)body.size, headers);
     for (size_t at = 0; at < body.size; at += LARGEST_PIECE)
         if (mg_write(connection, body.data + at, piece_of(body.size - at)) <= 0)
             return;

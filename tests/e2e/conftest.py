@@ -9,7 +9,8 @@ from driver import Workshop  # noqa: E402
 
 # Their time goes into geometry on well-formed models, which the sanitizers slow about threefold.
 HEAVY = """actions animate atlas blender controls correctives foreign_rigs fused_limbs hints inspect joint_loops lod
-           make manual normalize parts pitfalls polish pose repair retopo rig shell skeletons stored studio sweep""".split()
+           make manual normalize parts pitfalls polish pose repair retopo rig shell skeletons stored studio
+           sweep""".split()
 
 
 def pytest_collection_modifyitems(items):

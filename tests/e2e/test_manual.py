@@ -51,7 +51,8 @@ def stage(shop, tmp_path_factory):
             path.parent.mkdir(parents=True, exist_ok=True)
             assert run("convert", source, "-o", path).returncode == 0
     write_glide(folder / "walk.bvh")
-    for name, page in {"hero.intent.json": "animation", "crowd.json": "recipes", "crowd-target.json": "engines"}.items():
+    pages = {"hero.intent.json": "animation", "crowd.json": "recipes", "crowd-target.json": "engines"}
+    for name, page in pages.items():
         (folder / name).write_text(blocks(ROOT / f"docs/{page}.md", "json")[0])
     assert run("convert", hero, "-o", shop.new_path(), "--save-contract", folder / "hero.contract.json").returncode == 0
     (folder / "build").symlink_to(BUILD)

@@ -1,4 +1,4 @@
-"""The zips for Windows, under Wine, in folders whose names have spaces and other scripts. scripts/try-windows runs it."""
+"""The zips for Windows, under Wine, with spaces and other scripts in their paths. scripts/try-windows runs it."""
 
 import http.client
 import json
@@ -98,7 +98,7 @@ def test_it_runs_a_batch_and_expands_wildcards(program, model, home):
     shutil.copy(model, home / "seul.model.glb")
     line = ["batch", "lot 1", "seul.*.glb", "-o", "résultats 1"]
     assert (sinew(program, *line, cwd=home)["done"], sinew(program, *line, cwd=home)["added"]) == (2, 0)
-    assert_clean_rig(Glb(home / "résultats 1/深" / model.name))
+    assert_clean_rig(Glb(home / "résultats 1/lot 1/深" / model.name))
     assert NAME in (home / "résultats 1/batch.csv").read_text()
 
 
