@@ -6,6 +6,7 @@
 
 #define FORM "out/form.json"
 
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): the literals are joined on purpose
 static const char *const COMMANDS[128] = {
     ['c'] = "animate rigged.glb --fps 8 --clips form --clip-file " FORM,
     ['f'] = "convert rigged.glb --format vrm --expressions --hints " FORM,
@@ -21,6 +22,7 @@ static const char *const COMMANDS[128] = {
     ['t'] = "convert rigged.glb --target " FORM,
     ['w'] = "skin rigged.glb --clean --paint " FORM,
 };
+// NOLINTEND(bugprone-suspicious-missing-comma)
 enum { SHEET = 's' };
 
 void fuzz(arena_t *arena, bytes_t input)
