@@ -65,7 +65,7 @@ bytes_t animation_to_gif(arena_t *arena, const animation_t *animation)
     arena_t *scratch = arena_open(arena);
     palette_t *palette = palette_for(scratch, animation->frames, animation->count);
     uint8_t *indices = NEW(scratch, uint8_t, area);
-    gif_t *gif = NEW(arena, gif_t, 1); // outlasts the scratch arena, whose closing uses it
+    gif_t *gif = NEW(scratch, gif_t, 1);
     *gif = (gif_t){.file = {.arena = arena}, .pending = NEW(scratch, uint8_t, room), .room = room};
     arena_adopt(scratch, gif, abandon_gif);
     gif->encoder = cgif_newgif(&(CGIF_Config){.pGlobalPalette = palette->colors[0],

@@ -1,5 +1,6 @@
 #include "trial.h"
 
+#include "image/animation.h"
 #include "pose/deform.h"
 #include "render/render.h"
 #include "samples/export.h"
@@ -55,4 +56,18 @@ TRIAL(render, directions_turn_with_the_skin)
     deform_directions(deformer, true, directions);
     for (int p = 0; p < gathered.soup.point_count; p += 50)
         EXPECT_NEAR(directions[p], v3(1, 0, 0), 1e-4f);
+}
+
+static void encode_cancelled_gif(void *arena)
+{
+    const pixels_t frame = {.width = SIZE, .height = SIZE, .rgba = NEW(arena, uint8_t, 4 * SIZE * SIZE)};
+    atomic_store(&arena_context(arena)->cancelled, true);
+    animation_to_gif(arena, &(animation_t){&frame, 1, 1});
+}
+
+TRIAL(render, a_gif_that_is_cancelled_closes_its_encoder_before_its_memory_goes)
+{
+    arena_t *scratch = arena_open(arena);
+    EXPECT_PART(trial_failure(arena, encode_cancelled_gif, scratch), "cancelled");
+    arena_close(scratch);
 }

@@ -18,7 +18,12 @@
 #include <unistd.h>
 #include <uv.h>
 
-enum { MOST_FRAMES = 32, OWN_FRAMES = 3, SEEN_BITS = 22 };
+enum { MOST_FRAMES = 32, SEEN_BITS = 22 };
+#ifdef __SANITIZE_ADDRESS__
+enum { OWN_FRAMES = 5 }; // it wraps `backtrace`, and the arena is inlined less
+#else
+enum { OWN_FRAMES = 3 };
+#endif
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the linker and the sanitizers choose these names
 void *__real_calloc(size_t count, size_t size);
