@@ -200,7 +200,8 @@ class Glb:
                 parts.append(apply(worlds[n], local))
                 continue
             matrices = worlds[self.json["skins"][skin]["joints"]] @ self.inverse_binds(skin)
-            blended = (self._weights(n, primitive) @ matrices.reshape(-1, 16)).reshape(-1, 4, 4)
+            # Not `@`: OpenBLAS rounds some rows differently, which would part the copies of a vertex.
+            blended = np.einsum("vj,jab->vab", self._weights(n, primitive), matrices)
             parts.append(np.einsum("vij,vj->vi", blended[:, :3, :3], local) + blended[:, :3, 3])
         return np.concatenate(parts)
 

@@ -3,6 +3,7 @@
 import ctypes.util
 import io
 import json
+import locale
 import struct
 import zipfile
 from collections import Counter
@@ -273,9 +274,15 @@ def test_3mf_is_welded_and_the_same_in_any_time_zone(shop, monkeypatch):
     assert exported(shop, source, ".3mf")[0].read_bytes() == path.read_bytes()
 
 
-def test_3mf_passes_the_consortiums_reader_in_strict_mode(shop, textured):
-    lib3mf = ctypes.CDLL(ctypes.util.find_library("3MF"))
+@pytest.fixture
+def lib3mf():
+    """It sets the process's locale to C, and leaves it so."""
+    before = locale.setlocale(locale.LC_ALL)
+    yield ctypes.CDLL(ctypes.util.find_library("3MF"))
+    locale.setlocale(locale.LC_ALL, before)
 
+
+def test_3mf_passes_the_consortiums_reader_in_strict_mode(shop, textured, lib3mf):
     def ask(name, *arguments, kind=ctypes.c_void_p):
         answer = kind()
         assert getattr(lib3mf, f"lib3mf_{name}")(*arguments, ctypes.byref(answer)) == 0, name

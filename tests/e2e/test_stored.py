@@ -79,15 +79,17 @@ def test_the_files_that_users_write_keep_their_meaning(stored, said):
     knee = np.linalg.norm(painted.points() - read(stored / "paint.json")["points"][0]["position"], axis=1).argmin()
     assert painted.weights()[knee, painted.names.index("mixamorig:Head")] == pytest.approx(0.3, abs=0.01)
     assert clips("intent.glb")["patrol"]["speed"] == pytest.approx(0.9) and "bite" in clips("intent.glb")
-    assert {"name": "deepest", "time": 0.7} in clips("bow.glb")["bow"]["events"]
+    retimed = 0.7 * 1.75 / 1.8  # to whole frames
+    assert {"name": "deepest", "time": pytest.approx(retimed)} in clips("bow.glb")["bow"]["events"]
     assert clips("cuts.glb")["stride"]["loop"] and "slash" in clips("cuts.glb")
     assert "Hips" in [node["name"] for node in read(stored / "out/target.gltf")["nodes"]]
     assert np.ptp(result("recipe.glb").points()[:, 1]) == pytest.approx(1.8, abs=1e-3)
     assert (stored / "out/recipe_far.fbx").exists() and (stored / "out/recipe.png").exists()
     by_command = {line.split()[0]: result for line, result in reversed(said.items())}
     assert {"bow", "strike"} <= {pose["name"] for pose in by_command["review"]["poses"]}
-    pairs = {pair["joint"]: pair.get("from") for pair in read(stored / "out/map.json")["pairs"]}
-    assert pairs["mixamorig:Head"] == "mixamorig:Neck" and not pairs.get("mixamorig:LeftHand")
+    saved = read(stored / "out/map.json")
+    pairs = {pair["joint"]: pair.get("from") for pair in saved["pairs"]}
+    assert pairs["mixamorig:Head"] == "mixamorig:Neck" and saved["ignore"] == ["mixamorig:LeftHand"]
 
 
 def moved(stored, name):
