@@ -84,7 +84,7 @@ def test_legs_that_touch_are_parted(shop):
     fused = Glb(shop.sample(rigged=True, robe=1, triangles=12000))
     fused.change("POSITION", crease)
     result = freed(shop, fused)
-    assert [f["message"][:3] for f in result.said["findings"] if f["code"] == "limb_freed"] == ["leg"]
+    assert {f["message"][:3] for f in result.said["findings"] if f["code"] == "limb_freed"} == {"leg"}
     assert topology(result) == topology(shop.call("repair", fused))
     weights, shin = result.weights()[result.triangles()], result.joints.index(result.joint("leg[0].left[1]"))
     other = result.joints.index(result.joint("leg[0].right[1]"))

@@ -11,7 +11,8 @@ given = json.loads(asked.read_text())
 mesh = bpy.data.meshes.new("mesh")
 mesh.from_pydata(given["points"], [], given["faces"])
 mesh.polygons.foreach_set("use_smooth", [True] * len(mesh.polygons))
-mesh.use_auto_smooth = True
+if bpy.app.version < (4, 1):
+    mesh.use_auto_smooth = True
 mesh.normals_split_custom_set_from_vertices(given["normals"])
 for corner, place in zip(mesh.loops, mesh.uv_layers.new().data):
     u, v = given["uvs"][corner.vertex_index]
