@@ -94,16 +94,30 @@ static void claim_carried_thing(draft_t *draft, int seed, float *pending)
         claim(draft, carrier, graph->nodes[reached_from[k]].centre, graph->nodes[queue[k]].centre);
 }
 
+// A limb that was given no bones moves with what it grows from, and not with another limb of its kind.
+static void find_boneless_limbs(const draft_t *draft, bool *boneless)
+{
+    static const tissue_t limbs[] = {TISSUE_ARM, TISSUE_LEG, TISSUE_WING, TISSUE_FIN};
+    for (int k = 0; k < COUNT_OF(limbs); k++) {
+        float shares[MOST_NODES];
+        boneless_shares(draft, limbs[k], movers[limbs[k]], shares);
+        for (int n = 0; n < draft->shape->graph.count; n++)
+            boneless[n] |= shares[n] > SURE;
+    }
+}
+
 void stake_claims(draft_t *draft)
 {
     const limb_graph_t *graph = &draft->shape->graph;
     float pending[MOST_NODES] = {0};
     for (int n = 0; n < graph->count; n++)
         pending[n] = is_carried(draft, n) ? 1 : 0;
+    bool boneless[MOST_NODES] = {false};
+    find_boneless_limbs(draft, boneless);
     for (int n = 0; n < graph->count; n++) {
         const float *tissues = draft->reading->tissues[n];
         const vec3 centre = graph->nodes[n].centre;
-        const int bone = tissues[likeliest_tissue(tissues)] > SURE ? bone_for(draft, n, false) : -1;
+        const int bone = tissues[likeliest_tissue(tissues)] > SURE && !boneless[n] ? bone_for(draft, n, false) : -1;
         if (pending[n] > 0)
             claim_carried_thing(draft, n, pending);
         else if (bone >= 0 && !is_carried(draft, n) &&

@@ -62,6 +62,9 @@ void stake_claims(draft_t *draft);
 // Whether a node is part of something held or worn, by the bones that there are so far.
 bool is_carried(const draft_t *draft, int node);
 
+// A tissue's share of each node, without the stretches of it that bones of the `parts` already run through.
+void boneless_shares(const draft_t *draft, tissue_t tissue, unsigned parts, float *shares);
+
 // How many pairs of legs the limb graph shows.
 float count_leg_pairs(const draft_t *draft);
 

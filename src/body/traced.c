@@ -137,14 +137,13 @@ void fit_traced_legs(draft_t *draft)
     add_ranks(draft, ranks, (role_t){.part = PART_LEG}, tentacles ? TENTACLE_BONES : 3, tentacles ? TENTACLE_BONES : 4);
 }
 
-// A tissue's shares, without the stretches of it that the part's bones already run through.
-static void unclaimed_shares(const draft_t *draft, tissue_t tissue, part_t part, float *shares)
+void boneless_shares(const draft_t *draft, tissue_t tissue, unsigned parts, float *shares)
 {
     const limb_graph_t *graph = &draft->shape->graph;
     int queue[MOST_NODES], count = 0;
     for (int n = 0; n < graph->count; n++) {
         float gap = 0;
-        draft_bone_near(draft, graph->nodes[n].centre, PART_BIT(part), &gap);
+        draft_bone_near(draft, graph->nodes[n].centre, parts, &gap);
         const bool claimed = gap < graph->nodes[n].radius + CLAIMED;
         shares[n] = claimed ? 0 : draft->reading->tissues[n][tissue];
         if (claimed && draft->reading->tissues[n][tissue] > 0.3f)
@@ -194,10 +193,10 @@ void fit_spare_limbs(draft_t *draft)
     if (draft->layout->traced_legs)
         claw_shares(draft, shares);
     else
-        unclaimed_shares(draft, TISSUE_ARM, PART_ARM, shares);
+        boneless_shares(draft, TISSUE_ARM, PART_BIT(PART_ARM), shares);
     if (draft->layout->pairs[PAIR_FORE].part != PART_LEG)
         add_spare_pairs(draft, shares, PART_ARM);
     const part_t part = draft->layout->pairs[PAIR_WING].part;
-    unclaimed_shares(draft, part == PART_FIN ? TISSUE_FIN : TISSUE_WING, part, shares);
+    boneless_shares(draft, part == PART_FIN ? TISSUE_FIN : TISSUE_WING, PART_BIT(part), shares);
     add_spare_pairs(draft, shares, part);
 }

@@ -1,5 +1,6 @@
 """`sinew rig` on the sample creatures, as other programs see the results."""
 
+import json
 import shutil
 
 import numpy as np
@@ -109,3 +110,12 @@ def test_an_obj_finds_its_texture_under_assets_or_warns(shop, person, tmp_path):
     found = shop.call("rig", tmp_path / "model/a.obj", "--assets", tmp_path / "pictures")
     assert found.images() == model.images() and found.codes == []
     shop.assert_valid(without, found)
+
+
+@pytest.mark.parametrize("plan", PLANS)
+def test_no_limb_takes_the_skin_of_another(shop, plan):
+    # The shark's hind fins are too small to be given bones.
+    repaired = shop.call("repair", shop.sample(plan, triangles=12000))
+    rigged = shop.call("rig", repaired.path)
+    review = json.loads(run("review", rigged.path, "--json").stdout)
+    assert review["poses"] and "stray_influence" not in [concern["code"] for concern in review["concerns"]]
