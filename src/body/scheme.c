@@ -47,25 +47,6 @@ static const char *short_text(form_t form)
     return text;
 }
 
-// A pattern is sound if it matches some role that has the numbers which it spells out.
-static const char *pattern_of(form_t form, const char *pattern)
-{
-    char *general = arena_format(form.arena, "%s", pattern), *end = general;
-    for (const char *at = pattern; *at; at++)
-        if (*at < '0' || *at > '9' || end == general)
-            *end++ = *at;
-        else if (end[-1] != '0')
-            *end++ = '0';
-    *end = '\0';
-    for (role_t role = {.part = PART_ROOT}; role.part < PART_COUNT; role.part++)
-        for (role.side = SIDE_MIDDLE; role.side <= SIDE_RIGHT; role.side++)
-            for (role.use = USE_BONE; role.use <= USE_LINK; role.use++)
-                for (role.digit = 0; role.digit < 2; role.digit++)
-                    if (role_matches(role, general))
-                        return pattern;
-    form_fail(form, "'%s' matches no role; write one as in arm[*].left[1] or .end", pattern);
-}
-
 static quat frame_of(form_t form)
 {
     vec3 x = {{0}}, y = {{0}};
@@ -88,7 +69,7 @@ static void add_rules(form_t rules, bool frames, scheme_t *scheme)
     if ((rules.json && json_kind(rules.json) != JSON_OBJECT) || keys.count > MOST_RULES)
         form_fail(rules, "expected an object in braces, with at most %d roles", MOST_RULES);
     for (int i = keys.count - 1; i >= 0; i--) {
-        const char *role = pattern_of(rules, keys.items[i]);
+        const char *role = keys.items[i];
         const form_t rule = form_field(rules, role);
         if (frames)
             PUSH(rules.arena, scheme->frames, (frame_rule_t){role, frame_of(rule)});
@@ -109,7 +90,7 @@ static follower_t follower_of(form_t form)
 // The body's own bones are all that can bear its skin, so a pattern may not take the pelvis away.
 static const char *spare_pattern(form_t form)
 {
-    const char *pattern = pattern_of(form, short_text(form));
+    const char *pattern = short_text(form);
     if (role_matches((role_t){.part = PART_SPINE}, pattern))
         form_fail(form, "a skeleton cannot do without its pelvis; \"spine\" sets the number of joints in the spine");
     return pattern;
@@ -177,6 +158,37 @@ const convention_t *convention_builtin(arena_t *arena, const char *name)
     return load_builtin(arena, name);
 }
 
+// A pattern is sound if it matches some role that has the numbers which it spells out.
+static void check_pattern(form_t form, const char *pattern)
+{
+    char *general = arena_format(form.arena, "%s", pattern), *end = general;
+    for (const char *at = pattern; *at; at++)
+        if (*at < '0' || *at > '9' || end == general)
+            *end++ = *at;
+        else if (end[-1] != '0')
+            *end++ = '0';
+    *end = '\0';
+    for (role_t role = {.part = PART_ROOT}; role.part < PART_COUNT; role.part++)
+        for (role.side = SIDE_MIDDLE; role.side <= SIDE_RIGHT; role.side++)
+            for (role.use = USE_BONE; role.use <= USE_LINK; role.use++)
+                for (role.digit = 0; role.digit < 2; role.digit++)
+                    if (role_matches(role, general))
+                        return;
+    form_fail(form, "'%s' matches no role; write one as in arm[*].left[1] or .end", pattern);
+}
+
+// This is slow, so the built-in files are left to the tests.
+static void check_patterns(form_t section)
+{
+    const form_t rules[] = {form_field(section, "names"), form_field(section, "frames")};
+    for (int r = 0; r < COUNT_OF(rules); r++)
+        for (json_member_t member = json_first(rules[r].json); member.key; member = json_next(member))
+            check_pattern(rules[r], member.key);
+    const form_t without = form_field(section, "without");
+    for (int i = 0; i < form_count(without, MOST_RULES); i++)
+        check_pattern(form_item(without, i), short_text(form_item(without, i)));
+}
+
 const convention_t *convention_parse(arena_t *arena, const char *path, bytes_t text)
 {
     const form_t file = open_file(arena, path, text);
@@ -187,5 +199,9 @@ const convention_t *convention_parse(arena_t *arena, const char *path, bytes_t t
     const int base = form_choice(file, "base", names_choices, -1);
     convention_t *convention = load_builtin(arena, base < 0 ? "plain" : names_choices[base]);
     add_file(file, convention);
+    check_patterns(form_field(file, "all"));
+    check_patterns(form_field(file, "other"));
+    for (plan_t plan = 0; plan < PLAN_COUNT; plan++)
+        check_patterns(form_field(file, plan_name(plan)));
     return convention;
 }

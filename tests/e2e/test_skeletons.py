@@ -283,12 +283,19 @@ def test_a_studios_own_file(shop, rigged):
     assert {"手_L", "手_R", "Hips", "Root"} <= set(shop.call("convert", rigged.path, "--names", write(shop, own)).names)
 
 
+@pytest.mark.parametrize("path", sorted((ROOT / "data/names").glob("*.json")), ids=lambda path: path.stem)
+def test_a_built_in_names_file_passes_the_checks_on_a_users(shop, rigged, path):
+    assert shop.call("convert", rigged.path, "--names", path).joints
+
+
 @pytest.mark.parametrize(
     "content, said",
     [
         ({"all": {}}, "version"),
         ({"version": 1, "bipd": {}}, "'biped'"),
         ({"version": 1, "all": {"names": {"amr[*].*[0]": "a"}}}, "matches no role"),
+        ({"version": 1, "avian": {"frames": {"amr": {"x": [1, 0, 0], "y": [0, 1, 0]}}}}, "matches no role"),
+        ({"version": 1, "other": {"without": ["amr"]}}, "matches no role"),
         ({"version": 1, "all": {"names": {"head": "{Q}"}}}, "brace"),
         ({"version": 1, "all": {"frames": {"head": {"x": [1, 0, 0], "y": [1, 0, 0]}}}}, "right angles"),
         ({"version": 1, "all": {"without": ["*"]}}, "pelvis"),
